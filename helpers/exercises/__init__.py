@@ -1,0 +1,1 @@
+"""The checker, and what it knows about each exercise."""

@@ -1,0 +1,1 @@
+"""Settings, the Keras models that they describe, training, and the trained classifier."""

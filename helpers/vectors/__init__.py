@@ -1,0 +1,1 @@
+"""Tables of word vectors: searching them, loading pretrained ones, exporting them."""
