@@ -1,4 +1,4 @@
-"""The environment variables that TensorFlow reads once, when it is imported."""
+"""Where the course is running, and how TensorFlow should behave there."""
 
 import math
 import os
@@ -14,13 +14,23 @@ def cpu_share() -> int:
 
 def configure_tensorflow() -> None:
     """Ask for a quiet TensorFlow on the user's share of the CPU. Values already set are kept."""
-    threads = str(cpu_share())
+    # These models are small: more threads lose more in hand-overs than they gain, and Jupyter
+    # and the browser need a core too.
+    threads = str(max(1, cpu_share() // 2))
     for name, value in {
         "KERAS_BACKEND": "tensorflow",
         "TF_CPP_MIN_LOG_LEVEL": "3",
         "TF_ENABLE_ONEDNN_OPTS": "0",  # its notice ignores the log level
         "CUDA_VISIBLE_DEVICES": "-1",  # on a GPU the same seed would not give the same result
         "TF_NUM_INTRAOP_THREADS": threads,
-        "TF_NUM_INTEROP_THREADS": threads,
+        "TF_NUM_INTEROP_THREADS": "1",
     }.items():
         os.environ.setdefault(name, value)
+
+
+def on_kaggle() -> bool:
+    return "KAGGLE_KERNEL_RUN_TYPE" in os.environ
+
+
+def on_colab() -> bool:
+    return "COLAB_RELEASE_TAG" in os.environ and not on_kaggle()  # Kaggle sets both

@@ -9,6 +9,8 @@ from typing import Any
 import pooch
 from tqdm import tqdm
 
+from helpers.runtime import on_kaggle
+
 
 class DataUnavailable(OSError):
     """Data is missing or unusable. The message says how to get it."""
@@ -62,10 +64,6 @@ def writable_folder() -> Path:
     first, own = data_folders()[0], data_folders()[-1]
     existing = next(path for path in (first, *first.absolute().parents) if path.exists())
     return first if os.access(existing, os.W_OK) and existing.stat().st_mode & 0o222 else own
-
-
-def on_kaggle() -> bool:
-    return "KAGGLE_KERNEL_RUN_TYPE" in os.environ
 
 
 def find(*names: str) -> Path | None:

@@ -12,7 +12,8 @@ from typing import Any
 
 import pandas as pd
 
-from helpers.data.downloads import DataUnavailable, fetch, find, on_kaggle
+from helpers.data.downloads import DataUnavailable, fetch, find
+from helpers.runtime import on_kaggle
 
 CHECKSUM = "d4acac55fe7f38d09d551abf248647e257ec1ee13f5bb9ce524c2fb0b613675d"
 KAGGLE_FILE = "IMDB Dataset.csv"

@@ -20,14 +20,19 @@ Column = str | int | None  # a name, a position from 0, or None to guess
 def read_labelled(path: str | Path, text: Column = None, label: Column = None) -> pd.DataFrame:
     """A file, or a folder per label, as the columns `text` and `label`. Says what it left out."""
     frame = pick_columns(read_table(path), text, label)
-    report = [
+    encoding = getattr(sys.stdout, "encoding", None) or "utf-8"  # a console may lack some letters
+    for line in report(frame):
+        print(line.encode(encoding, "backslashreplace").decode(encoding))
+    return frame
+
+
+def report(frame: pd.DataFrame) -> list[str]:
+    """The rows that `pick_columns` left out and why, and anything else worth checking."""
+    dropped = [
         f"Dropped {len(rows):,} {'row' if len(rows) == 1 else 'rows'} ({reason}): {_some(rows)}"
         for reason, rows in frame.attrs["dropped"].items()
     ]
-    encoding = getattr(sys.stdout, "encoding", None) or "utf-8"  # a console may lack some letters
-    for line in report + frame.attrs["notes"]:
-        print(line.encode(encoding, "backslashreplace").decode(encoding))
-    return frame
+    return dropped + frame.attrs["notes"]
 
 
 def candidates(table: pd.DataFrame) -> tuple[list[str], list[str]]:
@@ -72,7 +77,8 @@ def pick_columns(table: pd.DataFrame, text: Column = None, label: Column = None)
     notes = list(table.attrs.get("notes", []))
     if lonely := counts.index[counts == 1].tolist():  # often a typing slip
         notes.append(f"Check these labels, which have only one row each: {_some(lonely)}")
-    frame.attrs = {"dropped": table.attrs.get("dropped", {}) | dropped, "notes": notes}
+    dropped = table.attrs.get("dropped", {}) | dropped
+    frame.attrs = {"columns": (text, label), "dropped": dropped, "notes": notes}
     return frame
 
 

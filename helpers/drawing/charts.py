@@ -1,0 +1,101 @@
+"""Matplotlib figures in the course's style. They never touch pyplot, which widgets upset."""
+
+import base64
+import io
+from collections.abc import Mapping, Sequence
+from html import escape
+from typing import Any
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.backends.backend_agg import FigureCanvasAgg
+from matplotlib.figure import Figure
+from matplotlib.ticker import PercentFormatter
+from PIL import Image
+
+from helpers.drawing import palette
+from helpers.drawing.markup import Html
+
+SHARPNESS = 1.5  # image pixels to one screen pixel
+Points = Sequence[tuple[float, float]]
+
+
+def new_axes(
+    title: str,
+    x: str = "",
+    y: str = "",
+    size: tuple[int, int] = (760, 300),
+    margins: tuple[int, int] = (70, 50),
+) -> Axes:
+    """Empty axes. Sizes are in screen pixels; fixed left and bottom margins keep them still."""
+    (width, height), (left, bottom) = size, margins
+    figure = Figure((width / 100, height / 100), dpi=100 * SHARPNESS, facecolor=palette.PAPER)
+    FigureCanvasAgg(figure)
+    axes = figure.add_axes(
+        (left / width, bottom / height, 1 - (left + 22) / width, 1 - (bottom + 30) / height)
+    )
+    axes.set_title(title, loc="left", y=1.0, fontsize=11, fontweight="bold")
+    axes.set(xlabel=x, ylabel=y)
+    axes.spines[["top", "right"]].set_visible(False)
+    return axes
+
+
+def picture(axes: Axes, alt: str = "") -> Html:
+    """The figure as an image, described for screen readers by `alt` or else by its title."""
+    canvas: Any = axes.figure.canvas
+    canvas.draw()
+    image, file = Image.fromarray(np.asarray(canvas.buffer_rgba())).convert("RGB"), io.BytesIO()
+    image.save(file, "png", compress_level=2)
+    width, height = (round(side / SHARPNESS) for side in image.size)
+    return Html(
+        f'<img alt="{escape(alt or axes.get_title("left"))}" width="{width}" height="{height}" '
+        f'style="max-width:100%;height:auto;display:block" '
+        f'src="data:image/png;base64,{base64.b64encode(file.getvalue()).decode()}">'
+    )
+
+
+def plot_shares(axes: Axes, lines: Mapping[str, Points], marker: str = "") -> None:
+    """Lines whose heights are shares from 0 to 1, in distinct colours and dashes."""
+    for i, (name, points) in enumerate(lines.items()):
+        x, y = np.reshape(points, (-1, 2)).T
+        dashes = ["-", "--", "-.", ":"][i]
+        axes.plot(x, y, dashes, marker=marker, color=palette.SERIES[i], label=name, linewidth=2)
+    axes.yaxis.set_major_formatter(PercentFormatter(1, decimals=0))
+    axes.locator_params(axis="y", nbins=5, steps=[1, 2, 5, 10])
+    axes.grid(axis="y", color="#E5E5E5")
+    if len(lines) > 1:
+        axes.legend(frameon=False)
+
+
+def log_axis(axes: Axes, ticks: Sequence[int]) -> None:
+    axes.set_xscale("log")
+    axes.minorticks_off()
+    axes.set_xticks(ticks, [f"{tick:,}" for tick in ticks])
+    axes.set_xlim(ticks[0] / 1.2, ticks[-1] * 1.2)
+
+
+def mark(axes: Axes, x: float, y: float) -> None:
+    """Show where the slider stands."""
+    axes.axvline(x, color=palette.MUTED, linewidth=1)
+    axes.plot(x, y, "o", color=palette.AMBER, markersize=9, markeredgecolor=palette.INK)
+
+
+def curves(
+    history: Mapping[str, Points],
+    epochs: int,
+    title: str = "Accuracy as training goes on",
+    pinned: Sequence[Points] = (),
+    size: tuple[int, int] = (760, 300),
+) -> Html:
+    """Training and validation accuracy, with pinned runs' validation curves in grey."""
+    axes = new_axes(title, "Epochs (passes over the training texts)", "Accuracy", size)
+    for number, points in enumerate(pinned, start=1):
+        axes.plot(*np.transpose(points), color=palette.PADDING)
+        axes.annotate(f" {number}", points[-1], color=palette.MUTED, va="center")
+    plot_shares(axes, history, marker=".")
+    lowest = min((y for points in history.values() for _, y in points), default=0.5)
+    axes.set_xlim(0, max([epochs, *(points[-1][0] for points in pinned)]) * 1.02)
+    axes.set_ylim(min(0.45, lowest - 0.02), 1.02)
+    axes.legend(frameon=False, loc="lower right")
+    ends = ", ".join(f"{name} {points[-1][1]:.1%}" for name, points in history.items() if points)
+    return picture(axes, f"{title}. Latest: {ends}.")

@@ -1,0 +1,121 @@
+"""HTML building blocks. Each escapes what it is given, unless that is already `Html`.
+
+Styles are inline, because Jupyter strips style sheets from a notebook that it has not run.
+"""
+
+from collections.abc import Iterable, Mapping, Sequence
+from html import escape
+
+import numpy as np
+
+from helpers.drawing import palette
+
+
+class Html(str):
+    """Markup that is safe to show. As a cell's last value, it shows itself."""
+
+    def _repr_html_(self) -> str:
+        return card(self)
+
+    def __repr__(self) -> str:
+        return "<picture>"
+
+
+def join(*parts: object) -> Html:
+    return Html("".join(part if isinstance(part, Html) else escape(str(part)) for part in parts))
+
+
+def tag(name: str, style: str, *parts: object) -> Html:
+    return Html(f'<{name} style="{style}">{join(*parts)}</{name}>')
+
+
+def card(content: object, style: str = "") -> Html:
+    """Dark on white in every theme. The classes stop a review's dollar signs becoming maths."""
+    return Html(
+        f'<div class="tex2jax_ignore mathjax_ignore" style="background-color:{palette.PAPER};'
+        f"color:{palette.INK};font-size:14px;line-height:1.45;padding:8px 12px;max-width:800px;"
+        f'box-sizing:border-box;border:1px solid #ccc;overflow:auto;{style}">{join(content)}</div>'
+    )
+
+
+def title(*parts: object) -> Html:
+    return tag("div", "font-weight:bold;font-size:15px;margin:4px 0", *parts)
+
+
+def line(*parts: object) -> Html:
+    return tag("div", "margin:4px 0", *parts)
+
+
+def note(*parts: object) -> Html:
+    return tag("div", f"color:{palette.MUTED};font-size:13px;margin:4px 0", *parts)
+
+
+def bold(*parts: object) -> Html:
+    return tag("b", "", *parts)
+
+
+def notice(*parts: object, colour: str = palette.AMBER) -> Html:
+    style = f"border-left:5px solid {colour};background-color:{palette.tint(colour, 0.12)}"
+    return tag("div", f"{style};padding:6px 10px;margin:4px 0", *parts)
+
+
+def code(text: str) -> Html:
+    colours = f"background-color:{palette.PAPER};color:{palette.INK}"
+    return tag("pre", f"{colours};font-size:12.5px;line-height:1.3;margin:0;white-space:pre", text)
+
+
+def columns(*parts: object) -> Html:
+    cells = (tag("div", "margin-right:16px;min-width:0", part) for part in parts)
+    return tag("div", "display:flex", *cells)
+
+
+def short(text: object, limit: int = 24) -> str:
+    return str(text) if len(str(text)) <= limit else str(text)[: limit - 1] + "…"
+
+
+def percent(probability: float) -> str:
+    """A probability, never rounded up to a certainty."""
+    return "over 99%" if probability > 0.99 else f"{probability:.0%}"
+
+
+def table(header: Sequence[object], rows: Iterable[Sequence[object]], padding: int = 8) -> Html:
+    """Built from divs, so that Jupyter's own table stripes and colours stay out of it."""
+
+    def row(cells: Sequence[object], style: str = "") -> Html:
+        style += f"display:table-cell;vertical-align:middle;padding:1px {padding}px 1px 0"
+        return tag("div", "display:table-row", *(tag("div", style, cell) for cell in cells))
+
+    head = row(header, "font-weight:bold;border-bottom:1px solid #999;")
+    return tag("div", "display:table;margin:4px 0", head, *map(row, rows))
+
+
+def bars(values: Mapping[str, float], largest: float = 1, width: int = 90) -> Html:
+    """A name, a bar and a number on each line."""
+
+    def bar(value: float) -> Html:
+        size = f"width:{width * min(1, abs(value) / (largest or 1)):.0f}px;height:11px"
+        colour = palette.GREEN if value >= 0 else palette.AMBER
+        return tag("div", f"{size};background-color:{colour}")
+
+    return table([], [(short(name, 44), f"{v:.2f}", bar(v)) for name, v in values.items()])
+
+
+def heat_map(
+    values: np.ndarray, rows: Sequence[object], names: Sequence[object], form: str = ".2f"
+) -> Html:
+    """A matrix of numbers, each on a shade that shows its size."""
+    largest = float(np.abs(values).max(initial=0)) or 1
+
+    def cell(value: float) -> Html:
+        colour = palette.GREEN if value > 0 else palette.AMBER
+        style = f"background-color:{palette.tint(colour, 0.65 * abs(value) / largest)}"
+        return tag(
+            "div", f"{style};padding:2px 4px;text-align:center", format(value, form) if value else 0
+        )
+
+    header = [tag("div", "text-align:center;padding:0 3px", short(name, 12)) for name in names]
+    body = [
+        [tag("div", "white-space:nowrap;padding-right:6px", short(name)), *map(cell, row)]
+        for name, row in zip(rows, values, strict=True)
+    ]
+    return tag("div", "font-size:13px", table(["", *header], body, padding=1))

@@ -1,0 +1,48 @@
+"""Lesson 08: buckets and n-gram length against accuracy."""
+
+import pandas as pd
+
+from helpers.drawing.charts import log_axis, new_axes, picture, plot_shares
+from helpers.drawing.markup import Html, join, note
+from helpers.models.settings import NgramSettings
+from helpers.models.training import Run
+from helpers.panels.base import Frames, Panel
+from helpers.panels.controls import choice, slider
+
+BUCKETS = [2**power for power in (8, 10, 12, 14, 16, 18, 20, 21)]
+LENGTHS = {"words only": 1, "words and bigrams": 2, "up to trigrams": 3}
+
+
+def buckets_panel(training: pd.DataFrame, validation: pd.DataFrame) -> Panel:
+    """Every finished run stays on the chart, so the learner draws the curves by exploring."""
+    found: dict[int, dict[int, float]] = {length: {} for length in LENGTHS.values()}
+
+    def chart(heading: str, remark: str) -> Html:
+        axes = new_axes(heading, "Buckets (logarithmic)", "Validation accuracy")
+        plot_shares(axes, {name: sorted(found[n].items()) for name, n in LENGTHS.items()}, "o")
+        log_axis(axes, [2**8, 2**12, 2**16, 2**21])
+        axes.set_ylim(0.5, 0.95)
+        axes.legend(frameon=False, loc="lower right")
+        return join(picture(axes), note(remark))
+
+    def draw(buckets: int, ngram_length: int) -> Frames:
+        scores, name = (
+            found[ngram_length],
+            f"{buckets:,} buckets, {list(LENGTHS)[ngram_length - 1]}",
+        )
+        remark = "You ran these settings before, so this is that run's result."
+        if buckets not in scores:
+            waiting = chart(f"{name}: no result yet", f"Training on {len(training):,} reviews.")
+            yield waiting
+            run = Run(
+                training, validation, NgramSettings(buckets=buckets, ngram_length=ngram_length)
+            )
+            yield from (lambda: waiting for _ in run.steps())
+            scores[buckets], remark = run.accuracy, "Each run that you try adds a point."
+        yield chart(f"{name}: {scores[buckets]:.1%}", remark)
+
+    controls = {
+        "buckets": slider("Buckets", BUCKETS, 2**16),
+        "ngram_length": choice("N-gram length", LENGTHS, 2),
+    }
+    return Panel(draw, controls, height=350)

@@ -1,0 +1,17 @@
+"""Lesson 06: the plain Keras code for the settings in the playground."""
+
+from helpers.drawing.markup import Html, code, join, title
+from helpers.models.plain_keras import plain_keras
+from helpers.panels.base import Panel
+from helpers.panels.playground import Playground, differences
+
+
+def code_panel(playground: Playground) -> Panel:
+    def draw() -> Html:
+        script = plain_keras(playground.settings, len(playground.training))
+        return join(title(f"Plain Keras for {differences(playground.settings)}"), code(script))
+
+    panel = Panel(draw, {}, height=550)
+    for control in playground.controls.values():
+        control.observe(lambda change: panel.refresh(), "value")
+    return panel

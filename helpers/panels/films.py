@@ -1,0 +1,57 @@
+"""Lesson 12: film neighbours and a map, with the dimension live."""
+
+from collections.abc import Callable, Iterator
+
+import numpy as np
+import pandas as pd
+from sklearn.decomposition import PCA
+
+from helpers.drawing import palette
+from helpers.drawing.charts import picture
+from helpers.drawing.maps import word_map
+from helpers.drawing.markup import Html, bars, bold, join, line, notice, short, title
+from helpers.panels.base import Frames, Panel
+from helpers.panels.controls import slider, word_box
+from helpers.vectors.search import WordVectors
+
+
+def films_panel(
+    train: Callable[[int], Iterator[tuple[np.ndarray, float]]], titles: pd.Series, baseline: float
+) -> Panel:
+    """`train(dimension)` yields the film table and its error after each epoch.
+
+    `titles` names the films to show, commonest first, and is indexed by their rows in the table.
+    """
+    trained: dict[int, tuple[WordVectors, float]] = {}
+
+    def found(films: WordVectors, typed: str) -> Html:
+        matches = [name for name in films.words if typed.strip().lower() in name.lower()]
+        if not matches:
+            return notice(f"None of the {len(titles):,} often-rated films has that in its title.")
+        near = films.neighbours(matches[0], 5)
+        shown = list(dict.fromkeys([matches[0], *near, *films.words[:14]]))
+        points = PCA(2).fit(films.units).transform(np.array([films.unit(name) for name in shown]))
+        colours = [palette.AMBER, *[palette.GREEN] * len(near), *[palette.MUTED] * 14]
+        heading = "This film (amber), its neighbours (green) and the most rated films"
+        labels = [short(name.split(" (")[0].removesuffix(", The"), 22) for name in shown]
+        axes = word_map(points, labels, colours[: len(shown)], heading, size=(760, 340))
+        return join(line("Nearest to ", bold(matches[0]), ", by cosine"), bars(near), picture(axes))
+
+    def draw(film: str, dimension: int) -> Frames:
+        reused = dimension in trained
+        if not reused:
+            yield title(f"Dimension {dimension}: no result yet")
+            for epoch, latest in enumerate(train(dimension), start=1):
+                yield title(f"Dimension {dimension}, after epoch {epoch}: error {latest[1]:.3f}")
+            trained[dimension] = WordVectors(list(titles), latest[0][titles.index]), latest[1]
+        films, error = trained[dimension]
+        heading = (
+            f"Dimension {dimension}: error {error:.3f} stars, against {baseline:.3f} for biases"
+        )
+        yield join(title(heading, " (trained earlier)" if reused else ""), found(films, film))
+
+    controls = {
+        "film": word_box("Film title", "Toy Story"),
+        "dimension": slider("Embedding dimension", [2, 4, 8, 16, 32, 64], 16),
+    }
+    return Panel(draw, controls, height=545)

@@ -1,0 +1,56 @@
+"""Lessons 00, 05 and 07: type a review, and see it scored word by word."""
+
+from helpers.drawing import palette
+from helpers.drawing.markup import Html, bold, join, line, note, notice, percent, tag, title
+from helpers.drawing.tokens import abridged, chip
+from helpers.models.classifier import Classifier
+from helpers.models.explain import contributions
+from helpers.panels.base import Panel
+from helpers.panels.controls import text_box
+from helpers.text import UNKNOWN
+
+EXAMPLE = (
+    "The first hour is slow and a little dull, but the ending is wonderful and I loved the cast."
+)
+
+
+def score_panel(classifier: Classifier, text: str = EXAMPLE, numbers: bool = False) -> Panel:
+    """With `numbers`, each word shows its contribution, and the sum is written out."""
+    no, yes = classifier.label_names
+
+    def draw(text: str) -> Html:
+        parts = contributions(classifier, text)
+        if (parts.id == UNKNOWN).all():
+            return notice("The model knows none of these words, so it has nothing to go on.")
+        chance = classifier.predict([text]).iloc[0, 1]
+        largest = parts.contribution.abs().max()
+        chips = [
+            chip(
+                token,
+                "unknown",
+                below=f"{share:+.2f}" if numbers else None,
+                colour="" if id_ == UNKNOWN else palette.signed(share, largest),
+            )
+            for token, id_, share in parts.itertuples(index=False)
+        ]
+        filled = tag("div", f"width:{chance:.1%};height:12px;background-color:{palette.POSITIVE}")
+        total, bias = parts.contribution.sum(), classifier.model.weights[-1].numpy()[0]
+        return join(
+            title(f"{percent(max(chance, 1 - chance))} likely to be {yes if chance > 0.5 else no}"),
+            tag("div", f"background-color:{palette.NEGATIVE};margin:6px 0", filled),
+            abridged(chips, 80),
+            note(
+                "Key: ",
+                chip(f"pushes towards {yes}", colour=palette.signed(1, 1)),
+                chip(f"pushes towards {no}", colour=palette.signed(-1, 1)),
+                chip("unknown word", "unknown"),
+            ),
+            line(
+                f"Words {total:+.2f} and bias {bias:+.2f} make the logit ",
+                bold(f"{total + bias:+.2f}"),
+            )
+            if numbers
+            else "",
+        )
+
+    return Panel(draw, {"text": text_box("Your review", text, lines=3)}, 240 if numbers else 180)

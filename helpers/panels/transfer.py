@@ -1,0 +1,67 @@
+"""Lesson 10: when do pretrained vectors help? Accuracy against the number of reviews."""
+
+import numpy as np
+import pandas as pd
+
+from helpers.drawing.charts import log_axis, new_axes, picture, plot_shares
+from helpers.drawing.markup import Html, join, note, table
+from helpers.models.baselines import tfidf_accuracy
+from helpers.models.settings import Settings
+from helpers.models.training import Run
+from helpers.panels.base import Frames, Panel
+from helpers.panels.controls import slider
+from helpers.vectors.search import WordVectors
+
+SIZES = [50, 200, 1000, 5000, 20_000]
+PACES = {"frozen": 0.0, "fine-tuned": 0.3}
+
+
+def prepared_run(
+    method: str, vectors: WordVectors, sample: pd.DataFrame, validation: pd.DataFrame, seed: int
+) -> Run:
+    """A run "from scratch", or one whose table starts from `vectors`, standardised."""
+    if method not in PACES:
+        return Run(sample, validation, Settings(seed=seed))
+    settings = Settings(embedding_dim=vectors.vectors.shape[1], seed=seed)
+    run = Run(sample, validation, settings, PACES[method])
+    words = run.classifier.words
+    hits = [i for i, word in enumerate(words) if word in vectors.rows]
+    found = vectors.vectors[[vectors.rows[words[i]] for i in hits]]
+    start = np.zeros((settings.vocab_size, settings.embedding_dim), dtype=np.float32)
+    start[hits] = (found - found.mean(axis=0)) / found.std()
+    run.classifier.model.weights[0].assign(start)
+    return run
+
+
+def transfer_panel(vectors: WordVectors, training: pd.DataFrame, validation: pd.DataFrame) -> Panel:
+    def draw(largest: int, seed: int) -> Frames:
+        sizes = [size for size in SIZES if size <= min(largest, len(training))]
+        scores: dict[str, list[tuple[float, float]]] = {
+            name: [] for name in ("from scratch", *PACES, "tf-idf")
+        }
+
+        def chart() -> Html:
+            heading = "What wins depends on how many labelled reviews you have"
+            axes = new_axes(heading, "Training reviews (logarithmic)", "Validation accuracy")
+            plot_shares(axes, scores, "o")
+            log_axis(axes, SIZES)
+            axes.set_ylim(0.48, 0.92)
+            axes.legend(frameon=False, loc="lower right")
+            rows = [[name, *(f"{y:.1%}" for _, y in points)] for name, points in scores.items()]
+            return join(picture(axes), table(["Reviews", *(f"{n:,}" for n in sizes)], rows, 24))
+
+        yield note(f"Training {len(scores) * len(sizes)} models…")
+        for size in sizes:
+            sample = training.groupby("label").sample(size // 2, random_state=seed)
+            for method in ("from scratch", *PACES):
+                run = prepared_run(method, vectors, sample, validation, seed)
+                yield from (chart for _ in run.steps())
+                scores[method].append((size, run.accuracy))
+            scores["tf-idf"].append((size, tfidf_accuracy(sample, validation)))
+        yield chart()
+
+    controls = {
+        "largest": slider("Most reviews", SIZES, SIZES[-1]),
+        "seed": slider("Seed", range(10), 0),
+    }
+    return Panel(draw, controls, height=445)

@@ -1,0 +1,115 @@
+"""Real JupyterLab in real Chromium, for the browser tests, the benchmark and the animation."""
+
+import json
+import os
+import secrets
+import shutil
+import socket
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from playwright.sync_api import Locator, Page, expect, sync_playwright
+
+QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
+# Fail every name but loopback inside the browser, so that no page can reach out.
+QUIET += ["--disable-quic", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"]
+SETTINGS = {
+    "@jupyterlab/apputils-extension/notification": {"fetchNews": "false"},
+    "@jupyterlab/notebook-extension/tracker": {"windowingMode": "none"},
+}
+
+
+def free_port() -> int:
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        return probe.getsockname()[1]
+
+
+@contextmanager
+def serving(command: Sequence[str], port: int, **options: Any) -> Iterator[subprocess.Popen[bytes]]:
+    """Start a server, wait until it listens on loopback, and end it afterwards."""
+    with tempfile.TemporaryFile() as log:
+        process = subprocess.Popen(command, stdout=log, stderr=log, **options)
+        try:
+            deadline = time.monotonic() + 120
+            while not _listening(port):
+                if process.poll() is not None or time.monotonic() > deadline:
+                    log.seek(0)
+                    raise RuntimeError(f"{command} did not start:\n{log.read().decode()}")
+                time.sleep(0.1)
+            yield process
+        finally:
+            process.terminate()
+            process.wait(60)
+
+
+def _listening(port: int) -> bool:
+    with socket.socket() as probe:
+        return probe.connect_ex(("127.0.0.1", port)) == 0
+
+
+@contextmanager
+def chromium(width: int = 1280, height: int = 720) -> Iterator[Page]:
+    path = os.environ.get("CHROMIUM") or shutil.which("chromium")
+    if path is None:
+        raise RuntimeError("Install Chromium, or set CHROMIUM to its path.")
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=path, args=QUIET)
+        page = browser.new_page(viewport={"width": width, "height": height})
+        page.set_default_timeout(90_000)
+        expect.set_options(timeout=60_000)
+        yield page
+        browser.close()
+
+
+@contextmanager
+def jupyterlab(
+    notebook: Path, settings: Mapping[str, Mapping[str, Any]] | None = None, height: int = 720
+) -> Iterator[Page]:
+    """A page with `notebook` open and its kernel idle. `settings` are by plugin path."""
+    port, token = free_port(), secrets.token_hex()
+    with tempfile.TemporaryDirectory() as home:
+        for plugin, values in {**SETTINGS, **(settings or {})}.items():
+            path = Path(home, "lab", "user-settings", f"{plugin}.jupyterlab-settings")
+            path.parent.mkdir(parents=True, exist_ok=True)
+            path.write_text(json.dumps(values))
+        command = [
+            *(sys.executable, "-m", "jupyterlab", "--no-browser", "--allow-root", "--ip=127.0.0.1"),
+            *(f"--port={port}", "--expose-app-in-browser", "--LabApp.extension_manager=readonly"),
+            "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate",
+        ]
+        folders = {"JUPYTER_CONFIG_DIR": home, "JUPYTER_DATA_DIR": home, "JUPYTER_TOKEN": token}
+        with (
+            serving(command, port, cwd=notebook.parent, env=os.environ | folders),
+            chromium(height=height) as page,
+        ):
+            page.goto(f"http://127.0.0.1:{port}/lab/tree/{notebook.name}?token={token}")
+            wait_for_kernel(page)
+            yield page
+
+
+def wait_for_kernel(page: Page) -> None:
+    kernel = "window.jupyterapp?.shell.currentWidget?.sessionContext?.session?.kernel"
+    page.wait_for_function(f"{kernel}?.status === 'idle'")
+
+
+def run_all(page: Page) -> None:
+    page.evaluate("() => jupyterapp.commands.execute('notebook:run-all-cells').then(() => null)")
+    wait_for_kernel(page)
+
+
+def control(panel: Locator, name: str) -> Locator:
+    """The slider handle, menu or text box with this label."""
+    label = panel.page.locator(f"label:text-is('{name}')")
+    box = panel.locator(".widget-inline-hbox").filter(has=label)
+    return box.locator(".noUi-handle, .ui-slider-handle, select, input, textarea")
+
+
+def picture(panel: Locator) -> Locator:
+    return panel.locator(".tex2jax_ignore").first

@@ -1,0 +1,43 @@
+"""Build and execute the committed notebooks: python -m tools.build_notebooks [01 07 ...]"""
+
+import sys
+import tempfile
+import time
+
+import nbformat
+from nbclient import NotebookClient
+from nbformat import NotebookNode
+
+from tools.lessons import NAMES, NOTEBOOKS, lesson, tags
+
+WIDGET = "application/vnd.jupyter.widget-view+json"
+
+
+def execute(notebook: NotebookNode) -> NotebookNode:
+    """Run All in a new kernel and an empty folder. An error in any cell raises."""
+    with tempfile.TemporaryDirectory() as folder:
+        options = {"record_timing": False, "store_widget_state": False, "coalesce_streams": True}
+        return NotebookClient(notebook, timeout=900, **options).execute(cwd=folder)
+
+
+def build(name: str) -> None:
+    notebook = execute(lesson(name, claims=True))
+    notebook.cells = [cell for cell in notebook.cells if "claim" not in tags(cell)]
+    code = [cell for cell in notebook.cells if cell.cell_type == "code"]
+    for number, cell in enumerate(code, start=1):
+        cell.outputs = [output for output in cell.outputs if WIDGET not in output.get("data", {})]
+        for counted in [cell, *(output for output in cell.outputs if "execution_count" in output)]:
+            counted.execution_count = number
+    nbformat.write(notebook, NOTEBOOKS / f"{name}.ipynb")
+
+
+def main(numbers: list[str]) -> None:
+    for name in NAMES:
+        if not numbers or name[:2] in numbers:
+            started = time.perf_counter()
+            build(name)
+            print(f"{name}: {time.perf_counter() - started:.0f} s", flush=True)
+
+
+if __name__ == "__main__":
+    main(sys.argv[1:])
