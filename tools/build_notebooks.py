@@ -16,8 +16,9 @@ WIDGET = "application/vnd.jupyter.widget-view+json"
 def execute(notebook: NotebookNode) -> NotebookNode:
     """Run All in a new kernel and an empty folder. An error in any cell raises."""
     with tempfile.TemporaryDirectory() as folder:
-        options = {"record_timing": False, "store_widget_state": False, "coalesce_streams": True}
-        return NotebookClient(notebook, timeout=900, **options).execute(cwd=folder)
+        return NotebookClient(
+            notebook, record_timing=False, store_widget_state=False, coalesce_streams=True
+        ).execute(cwd=folder)
 
 
 def build(name: str) -> None:

@@ -99,3 +99,10 @@ def curves(
     axes.legend(frameon=False, loc="lower right")
     ends = ", ".join(f"{name} {points[-1][1]:.1%}" for name, points in history.items() if points)
     return picture(axes, f"{title}. Latest: {ends}.")
+
+
+def fit_curves(history: Mapping[str, Sequence[float]], title: str) -> Html:
+    """The same picture, from the history that Keras's `fit` returns."""
+    keys = {"training": "accuracy", "validation": "val_accuracy"}
+    lines = {name: list(enumerate(history[key], start=1)) for name, key in keys.items()}
+    return curves(lines, len(history["accuracy"]), title)

@@ -30,7 +30,8 @@ def word_map(
     axes = new_axes(title, *names, size=size)
     extent = points if extent is None else extent
     low, high = extent.min(axis=0), extent.max(axis=0)
-    half = 0.6 * max(((high - low) / axes.bbox.size).max(), 1e-9) * axes.bbox.size
+    room = np.array(axes.bbox.size)
+    half = 0.6 * max(((high - low) / room).max(), 1e-9) * room
     (left, bottom), (right, top) = (low + high) / 2 - half, (low + high) / 2 + half
     axes.set(xlim=(left, right), ylim=(bottom, top))
     axes.locator_params(nbins=5)

@@ -23,7 +23,7 @@ def grade_panel(classifier: Classifier) -> Panel:
             how = (
                 "The test reviews are the held-out half of the attached file."
                 if uses_kaggle_file()
-                else f"The first time, this downloads {DOWNLOADS['imdb-test'].megabytes} MB, unless "
+                else f"This downloads {DOWNLOADS['imdb-test'].megabytes} MB once, unless "
                 "the data folder has the reviews or you name an aclImdb archive or folder above."
             )
             return join(title("Not graded yet"), line(how))

@@ -18,8 +18,9 @@ from helpers.panels.base import LOCK, Frames, Panel
 from helpers.panels.controls import SIDES, button, choice, slider
 from helpers.text import make_corpus
 
+SIZES = [50, 100, 200, 300, 500, 1000, 2000, 3000, 5000, 10_000, 20_000, 30_000]
 SLIDERS = {
-    "vocab_size": ("Vocabulary size", [50, 100, 200, 300, 500, 1000, 2000, 3000, 5000, 10_000, 20_000, 30_000]),
+    "vocab_size": ("Vocabulary size", SIZES),
     "embedding_dim": ("Embedding dimension", [1, 2, 4, 8, 16, 32, 64]),
     "max_length": ("Max length", [10, 25, 50, 100, 200, 300, 500, 800]),
     "epochs": ("Epochs", list(range(1, 11))),

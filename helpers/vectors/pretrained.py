@@ -52,7 +52,8 @@ def _from_lines(file: Iterable[bytes]) -> KeyedVectors:
     fields = first.split(" ")
     has_header = len(fields) == 2 and all(field.isdigit() for field in fields)
     dimension = int(fields[1]) if has_header else len(fields) - 1
-    words, rows = [], []
+    words: list[str] = []
+    rows = []
     for line in lines if has_header else itertools.chain([first], lines):
         word, *numbers = line.rsplit(" ", dimension)
         if not 0 < len(numbers) == dimension:

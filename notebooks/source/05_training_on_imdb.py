@@ -1,0 +1,263 @@
+# %% [markdown]
+# # 05 · Training on IMDB
+#
+# **Is the model learning about language, or only memorising its examples?**
+#
+# About 35 minutes. You will train the classic tutorial model on real reviews, catch it
+# memorising, and replace it with a smaller and better one.
+
+# %%
+import keras
+import numpy as np
+import tensorflow as tf
+from keras import layers
+from sklearn.feature_extraction.text import TfidfVectorizer
+from sklearn.linear_model import LogisticRegression
+from sklearn.pipeline import make_pipeline
+
+from helpers import Settings, check, load_imdb, train_classifier
+from helpers.drawing.charts import fit_curves
+from helpers.panels.grade import grade_panel
+from helpers.panels.mistakes import mistakes_panel
+from helpers.panels.score import score_panel
+
+keras.utils.set_random_seed(0)
+
+# %% [markdown]
+# ## Three sets of reviews
+#
+# The reviews come from the film site IMDB, collected by Maas and colleagues in 2011. Label 1 is
+# positive and 0 is negative. They are kept in three separate sets:
+#
+# - the **training** set, which the model learns from;
+# - the **validation** set, which we use to compare models and choose settings;
+# - the **test** set, used once, at the very end.
+#
+# Many tutorials choose their settings on the test set. The score then flatters the model, because
+# the settings were picked for doing well on those very reviews.
+
+# %%
+training, validation = load_imdb()
+print(len(training), "training and", len(validation), "validation reviews")
+training.head(3)
+
+# %% [markdown]
+# ## First, a score to beat
+#
+# **Accuracy** is the share of reviews that a model gets right. Half of these are positive, so
+# guessing scores 50%. A fairer **baseline** is lesson 02's tf-idf bag with **logistic regression**,
+# which is just a `Dense(1)` with a sigmoid: one weight for each word.
+
+# %%
+baseline = make_pipeline(TfidfVectorizer(), LogisticRegression(C=10, solver="liblinear"))
+baseline.fit(training.text, training.label)
+scores = {"tf-idf baseline": baseline.score(validation.text, validation.label)}
+print(f"{scores['tf-idf baseline']:.1%}")
+
+# %% [markdown]
+# ## From text to batches
+#
+# This is lessons 01 and 03 again. `clean` follows the same rule as our `tokenize`: its pattern
+# matches line breaks, quotation marks, and whatever is not part of a word. The vocabulary comes
+# from the training set alone. `ragged=True` leaves the padding to us.
+
+
+# %%
+def clean(text):
+    text = tf.strings.lower(text, encoding="utf-8")
+    return tf.strings.regex_replace(text, r"<br\s*/?>|\B'|'\B|[^\pL\pM\pN']", " ")
+
+
+vectorizer = layers.TextVectorization(10_000, standardize=clean, ragged=True)
+vectorizer.adapt(training.text.tolist(), batch_size=5000)
+train_ids = vectorizer(tf.constant(training.text.tolist())).numpy()
+valid_ids = vectorizer(tf.constant(validation.text.tolist())).numpy()
+train_ids[0][:12]
+
+# %% [markdown]
+# `fit` trains a model. It goes through the training set in batches, taking one step for each. One
+# whole pass is an **epoch**. After each epoch it scores the validation set, without learning from
+# it.
+
+
+# %%
+def fit(model, length, optimizer, **options):
+    x, x_valid = (keras.utils.pad_sequences(ids, length) for ids in (train_ids, valid_ids))
+    held_out = (x_valid, validation.label.to_numpy())
+    model.compile(optimizer, "binary_crossentropy", metrics=["accuracy"])
+    y = training.label.to_numpy()  # load_imdb has already shuffled the rows
+    return model.fit(x, y, validation_data=held_out, shuffle=False, verbose=0, **options).history
+
+
+# %% [markdown]
+# ## The classic recipe
+#
+# Most tutorials keep 120 tokens and use lesson 04's Flatten head, with one more small layer. Its
+# `relu` replaces negative numbers by 0.
+#
+# **Predict:** after six epochs, how accurate will it be on the training set? And on validation?
+
+# %%
+classic = keras.Sequential(
+    [
+        keras.Input((120,), dtype="int32"),
+        layers.Embedding(10_000, 16),
+        layers.Flatten(),
+        layers.Dense(6, activation="relu"),
+        layers.Dense(1, activation="sigmoid"),
+    ]
+)
+classic_history = fit(classic, 120, "adam", epochs=6, batch_size=32)
+scores["Flatten"] = classic_history["val_accuracy"][-1]
+fit_curves(classic_history, "Flatten: perfect on reviews it has seen, and no better on new ones")
+
+# %% [markdown]
+# Training accuracy reaches almost 100%, while validation accuracy peaks early and then sags. This
+# is **overfitting**: the model has memorised its examples.
+#
+# Flatten makes that easy. It has separate weights for each position, so "awful" as token 17 and
+# "awful" as token 18 are different evidence. That is enough detail to recognise each training
+# review, and little of it carries over to a new one.
+#
+# ## Average instead
+#
+# Averaging the vectors throws position away. The head then has just 17 weights at any length, so
+# we can afford 500 tokens. Two more changes make it quick: bigger batches, and a learning rate
+# that starts high and falls to zero over the 160 steps.
+
+# %%
+averaging = keras.Sequential(
+    [
+        keras.Input((500,), dtype="int32"),
+        layers.Embedding(10_000, 16, mask_zero=True),
+        layers.GlobalAveragePooling1D(),
+        layers.Dense(1, activation="sigmoid"),
+    ]
+)
+rate = keras.optimizers.schedules.PolynomialDecay(0.05, decay_steps=160, end_learning_rate=0)
+history = fit(averaging, 500, keras.optimizers.Adam(rate), epochs=2, batch_size=250)
+scores["masked average"] = history["val_accuracy"][-1]
+
+for name, score in scores.items():
+    print(f"{name:>16}: {score:.1%}")
+
+# %% [markdown]
+# The simpler head wins by a few points. Part of that gain comes from reading more of each review;
+# lesson 06 lets you separate the two causes.
+#
+# It is only about level with tf-idf, though. On this task an embedding buys little accuracy. Its
+# value is that it is a part from which bigger models are built.
+#
+# `train_classifier` trains this same Keras model in the same way, but skips the padding and other
+# repeated work. We use it from here on.
+
+# %%
+classifier = train_classifier(training, validation, Settings())
+print(f"{classifier.evaluate(validation):.1%}")
+
+# %% tags=["claim"]
+assert classic_history["accuracy"][-1] > 0.99
+assert np.argmax(classic_history["val_accuracy"]) < 3
+assert scores["masked average"] - scores["Flatten"] > 0.015
+assert abs(scores["masked average"] - scores["tf-idf baseline"]) < 0.02
+assert abs(scores["masked average"] - classifier.evaluate(validation)) < 0.01
+assert averaging.layers[-1].count_params() == 17 and training.label.mean() == 0.5
+assert [w.shape for w in averaging.weights] == [w.shape for w in classifier.model.weights]
+
+# %% [markdown]
+# ## Read the mistakes
+#
+# **Predict:** what kind of review would fool a model that only averages words?
+
+# %%
+mistakes_panel(classifier, validation)
+
+# %% [markdown]
+# - Go through five. Look for sarcasm, for praise of some *other* film, and for "so bad it's good".
+# - Are there any where you side with the model against the label?
+#
+# ## Score your own sentence
+#
+# One trap first. The average of two strong words is far more extreme than the average of any real
+# review, so the bare model is absurdly sure about short texts. `predict` shrinks the logit of a
+# text that is shorter than nearly all the training texts. The verdict stays the same.
+
+# %%
+bare = classifier.model(classifier.padded(["not bad"])).numpy()[0, 0]
+print(f"chance of positive, bare model: {bare:.0e}")
+print(f"chance of positive, predict:    {classifier.predict(['not bad'])[1][0]:.2f}")
+
+# %% tags=["claim"]
+assert bare < 1e-6 and 0.02 < classifier.predict(["not bad"])[1][0] < 0.5
+
+# %% [markdown]
+# **Predict:** will the model see that the review below is praise?
+
+# %%
+score_panel(classifier, "I expected a boring, stupid waste of time. It was nothing of the kind.")
+
+# %% [markdown]
+# - Shuffle the words. Does the score move?
+# - Rewrite it as praise that the model does recognise.
+#
+# ## The final grade
+#
+# We have finished choosing, so now we may look at the test set.
+
+# %%
+grade_panel(classifier)
+
+# %% [markdown]
+# ## Exercises
+#
+# **1. Accuracy.** Keras returns probabilities with shape (n, 1), so accept that as well as (n,).
+
+
+# %% tags=["exercise"]
+def accuracy(probabilities, labels):
+    """The share of texts for which (probability > 0.5) agrees with the label, 0 or 1."""
+    # Hint: `probabilities.ravel()` has shape (n,), whichever shape came in.
+    # Hint: The mean of an array of True and False is the share that is True.
+    return np.mean((probabilities.ravel() > 0.5) == labels)
+
+
+check(accuracy)
+
+# %% [markdown]
+# **2. The whole model in NumPy,** for one text. `ids` is a padded list, and `weights` has one
+# number for each dimension.
+
+
+# %% tags=["exercise"]
+def forward(ids, table, weights, bias):
+    """Look up, take the masked average, apply Dense(1), and return the probability."""
+    # Hint: Drop the zeros from `ids`, look the rest up, and take `.mean(axis=0)`.
+    # Hint: The logit is `average @ weights + bias`. The sigmoid is `1 / (1 + np.exp(-logit))`.
+    average = table[[id_ for id_ in ids if id_ != 0]].mean(axis=0)
+    return 1 / (1 + np.exp(-(average @ weights + bias)))
+
+
+check(forward)
+
+# %% [markdown] tags=["quiz"]
+# ## Questions
+#
+# **What would the classic model score on validation after 12 epochs? Decide, then try it.**
+#
+# - [ ] Clearly more :: It already gets the training set right, so there is little left to learn.
+# - [x] About the same :: More passes only make it surer of what it has memorised.
+# - [ ] 50% :: Overfitting adds useless detail. It does not erase what was useful.
+#
+# **You try 50 settings, and report the best score on the test set. What is wrong?**
+#
+# - [ ] Nothing, since no model trained on the test set :: No model did, but your choice did.
+# - [x] The score is too high :: The best of 50 is partly the luckiest of 50. Choose on validation.
+
+# %% [markdown]
+# ## Remember
+#
+# - Learn on the training set, choose on validation, and report on the test set once.
+# - A growing gap between training and validation accuracy is overfitting.
+# - Always run a simple baseline. Here, tf-idf is about as good as the embedding.
+#
+# Next: [06 · The playground](06_playground.ipynb)

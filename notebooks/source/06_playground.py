@@ -1,0 +1,161 @@
+# %% [markdown]
+# # 06 · The playground
+#
+# **Which settings matter, and which do nothing?**
+#
+# About 30 minutes. Each time you move a control, a new model trains on all 20,000 reviews.
+
+# %%
+from helpers import check, load_imdb
+from helpers.panels.code import code_panel
+from helpers.panels.playground import Playground
+from helpers.panels.sweep import sweep_panel
+
+training, validation = load_imdb()
+
+# %% [markdown]
+# Two things here are new. The **seed** fixes the random starting weights and the order of the
+# batches, so the same seed gives the same result. The **GRU** is a third head. It reads the vectors
+# one at a time, in order, and keeps a small running memory. It is much slower; Stop ends a run.
+#
+# **Predict:** which hurts more, cutting the vocabulary from 10,000 to 100, or the dimension from
+# 16 to 1?
+
+# %%
+playground = Playground(training, validation)
+playground
+
+# %% [markdown]
+# ## Experiments
+#
+# Change one thing at a time, and press **Pin this run** to keep a result for comparison.
+#
+# Start by moving only the **seed**. The accuracy wobbles by a few tenths of a point. That is
+# noise, and other settings are noisier, so do not trust a gap of under about one point.
+#
+# Then go through the **presets**. Each sets the scene and names the control to move. Predict, move
+# it, and only then open the explanation.
+#
+# <details><summary>Few words</summary>
+#
+# > Accuracy climbs from under 70% to well over 80% by 1,000 words, and is flat past 10,000. The
+# > commonest words are "the" and "of". The telling ones come a little further down the list.
+#
+# </details>
+# <details><summary>One number a word</summary>
+#
+# > The dimension barely matters. One number is enough to say how positive a word is, and that is
+# > all this task asks. With one dimension learning is slower, so give it more epochs.
+#
+# </details>
+# <details><summary>Ten tokens</summary>
+#
+# > More text helps a lot at first, then levels off once most reviews fit.
+#
+# </details>
+# <details><summary>Openings only</summary>
+#
+# > The last 25 tokens beat the first 25 by several points. Reviewers tend to open with the plot
+# > and end with their verdict.
+#
+# </details>
+# <details><summary>Mostly padding</summary>
+#
+# > Without the mask, a short review is drowned in the padding's vector, and the model learns more
+# > slowly. The mask gives back a point or so.
+#
+# </details>
+# <details><summary>Masked average</summary>
+#
+# > Nothing changes at all, to the last digit. The padding is skipped wherever it is.
+#
+# </details>
+# <details><summary>Unmasked GRU</summary>
+#
+# > Now the side matters enormously. With zeros at the end, the GRU reads a long stretch of nothing
+# > after the review, and forgets it. With zeros at the front, the review is fresh in its memory.
+#
+# </details>
+# <details><summary>Flatten memorises</summary>
+#
+# > Flatten reaches almost 100% on the training set. The average cannot memorise as well, so the
+# > gap between its two curves is smaller.
+#
+# </details>
+#
+# ## Sweep one control
+#
+# A sweep trains a model for each value of one control, with more than one seed.
+#
+# **Predict:** will accuracy keep rising with the vocabulary size?
+
+# %%
+sweep_panel(playground)
+
+# %% [markdown]
+# - Sweep the epochs. Where does more training start to hurt?
+# - Sweep the dimension with five seeds. Which differences are bigger than the noise?
+#
+# ## Take the code with you
+#
+# This script follows the playground's controls. Paste it into a new cell and run it. It builds the
+# same model, and lands within seed noise of the same accuracy.
+
+# %%
+code_panel(playground)
+
+# %% [markdown]
+# ## Exercises
+#
+# **1. The vocabulary slider's trick.** The playground tokenizes the reviews only once. Because ids
+# are ranked by frequency, a smaller vocabulary needs no second look at the text.
+
+
+# %% tags=["exercise"]
+def shrink(ids, vocab_size):
+    """The same list of ids under a smaller vocabulary: ids that no longer fit become unknown."""
+    # Hint: A vocabulary of size 5 has the ids 0, 1, 2, 3 and 4.
+    # Hint: Keep an id if it is below `vocab_size`. Otherwise use 1.
+    return [id_ if id_ < vocab_size else 1 for id_ in ids]
+
+
+check(shrink)
+
+# %% [markdown]
+# **2. Signal or noise?** `a` and `b` are lists of accuracies, one for each seed.
+
+
+# %% tags=["exercise"]
+def clearly_better(a, b):
+    """True if every run of `a` beats every run of `b`."""
+    # Hint: You need only one number from each list.
+    # Hint: If a's worst run beats b's best run, so do all the others.
+    return min(a) > max(b)
+
+
+check(clearly_better)
+
+# %% [markdown] tags=["quiz"]
+# ## Questions
+#
+# **With the average head, you double the max length. What happens to the number of parameters?
+# Decide, then look.**
+#
+# - [x] Nothing :: The table depends on vocabulary and dimension, and an average has no weights.
+# - [ ] It doubles :: Not even with Flatten: there the Dense layer doubles, but not the table.
+#
+# **One run with dimension 32 scores 0.2 points more than one with 16. What have you learned?**
+#
+# - [ ] That 32 is better :: Changing only the seed can move the score that much.
+# - [ ] That 32 overfits :: Overfitting would show as a lower validation score.
+# - [x] Nothing yet :: The gap is within the noise. Run several seeds of each.
+
+# %% [markdown]
+# ## Remember
+#
+# - What the model gets to read matters most: the vocabulary, the length, and which end is kept.
+# - The dimension matters little for so simple a task.
+# - The padding side is nothing to a masked average, and everything to an unmasked GRU.
+# - Measure the noise before you believe a difference.
+#
+# Next: [07 · Inside the vectors](07_inside_the_vectors.ipynb)
