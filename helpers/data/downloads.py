@@ -2,11 +2,14 @@
 
 import errno
 import os
+import shutil
+import tempfile
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 import pooch
+from filelock import FileLock
 from tqdm import tqdm
 
 from helpers.runtime import on_kaggle
@@ -50,20 +53,25 @@ DOWNLOADS = {
         ("glove.6B.zip", "glove.6B.100d.txt"),
     ),
 }
-MINILM = "sentence-transformers/all-MiniLM-L6-v2"
+MINILM_FOLDER = "all-MiniLM-L6-v2"
+MINILM = f"sentence-transformers/{MINILM_FOLDER}"
 
 
 def data_folders() -> list[Path]:
-    """The folder named by EMBEDDING_LAB_DATA, if any, and then the user's own cache."""
-    named = os.environ.get("EMBEDDING_LAB_DATA")
-    return [*([Path(named).expanduser()] if named else []), pooch.os_cache("embedding-lab")]
+    """The folder named by EMBEDDING_LAB_DATA, or else the user's own cache.
+
+    A class's shared folder is read-only, so there the cache follows it, to take what it lacks.
+    """
+    own = pooch.os_cache("embedding-lab")
+    named = Path(os.environ.get("EMBEDDING_LAB_DATA") or own).expanduser().absolute()
+    existing = next((path for path in (named, *named.parents) if os.access(path, os.F_OK)), None)
+    writable = existing and os.access(existing, os.W_OK) and existing.stat().st_mode & 0o222
+    return [named] if writable else [named, own]
 
 
 def writable_folder() -> Path:
-    """Where downloads go. A class's shared folder is read-only, so learners get their cache."""
-    first, own = data_folders()[0], data_folders()[-1]
-    existing = next(path for path in (first, *first.absolute().parents) if path.exists())
-    return first if os.access(existing, os.W_OK) and existing.stat().st_mode & 0o222 else own
+    """Where downloads go."""
+    return data_folders()[-1]
 
 
 def find(*names: str) -> Path | None:
@@ -72,7 +80,7 @@ def find(*names: str) -> Path | None:
     if on_kaggle():
         attached = Path(os.environ.get("EMBEDDING_LAB_KAGGLE_INPUT", "/kaggle/input"))
         places += [path for name in names for path in sorted(attached.rglob(name))]
-    return next((path for path in places if path.exists()), None)
+    return next((path for path in places if os.access(path, os.R_OK)), None)
 
 
 def fetch(name: str, progress_to: Any = None) -> Path:
@@ -80,49 +88,71 @@ def fetch(name: str, progress_to: Any = None) -> Path:
     wanted, folder = DOWNLOADS[name], writable_folder()
     if found := find(*wanted.names):
         return found
-    pooch.get_logger().setLevel("WARNING")
-    # The delay keeps the bar hidden unless a download really begins.
-    bar = tqdm(desc=name, total=1, unit="B", unit_scale=True, file=progress_to, delay=0.2)
-    try:  # pooch writes to a temporary file, and renames it only once the checksum is right
-        downloader = pooch.HTTPDownloader(progressbar=bar, timeout=20)
-        path = Path(pooch.retrieve(wanted.url, wanted.sha256, wanted.names[0], folder, None,
-                                   downloader))  # fmt: skip
+    path = folder / wanted.names[0]
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        with FileLock(folder / f".{name}.lock", mode=0o666):  # one downloads, and the rest wait
+            if not path.exists():
+                _download(wanted, path, progress_to)
     except (OSError, ValueError) as error:
-        raise DataUnavailable(
-            f"Could not download {wanted.names[0]} ({wanted.megabytes} MB): {_cause(error)}. "
-            f"Try again, or get {wanted.url} another way and put it in {folder}."
-        ) from None
-    finally:
-        bar.close()
-    path.chmod(0o644)  # temporary files are private, but a class shares this one
+        raise _failure(f"{path.name} ({wanted.megabytes} MB)", error, wanted.url, folder) from None
     return path
 
 
+def _download(wanted: Download, path: Path, progress_to: Any) -> None:
+    """The file gets its name only once it is whole and its checksum is right."""
+    prefix = f".{path.name}.part-"
+    for abandoned in path.parent.glob(f"{prefix}*"):  # left by a process that was killed
+        shutil.rmtree(abandoned, ignore_errors=True)
+    pooch.get_logger().setLevel("WARNING")
+    # The delay keeps the bar hidden unless a download really begins.
+    bar = tqdm(desc=path.name, total=1, unit="B", unit_scale=True, file=progress_to, delay=0.2)
+    with bar, tempfile.TemporaryDirectory(prefix=prefix, dir=path.parent) as scratch:
+        downloader = pooch.HTTPDownloader(progressbar=bar, timeout=20)
+        whole = Path(
+            pooch.retrieve(wanted.url, wanted.sha256, path.name, scratch, None, downloader)
+        )
+        whole.chmod(0o644)  # temporary files are private, but a class shares this one
+        whole.replace(path)
+
+
+def find_minilm() -> Path | None:
+    """The folder with MiniLM's weights and vocabulary, if both are here."""
+    weights = find(f"{MINILM_FOLDER}/model.safetensors")
+    return weights.parent if weights and weights.with_name("vocab.txt").exists() else None
+
+
 def fetch_minilm() -> Path:
-    """The folder with MiniLM's weights and vocabulary, from the Hugging Face hub if need be."""
-    name = MINILM.split("/")[1]
-    if (found := find(f"{name}/model.safetensors")) and found.with_name("vocab.txt").exists():
-        return found.parent
+    """That folder, from the Hugging Face hub if need be."""
+    if found := find_minilm():
+        return found
     from huggingface_hub import hf_hub_download
 
-    folder = writable_folder() / name
+    folder = writable_folder() / MINILM_FOLDER
     try:
         for file in ("vocab.txt", "model.safetensors"):
-            Path(hf_hub_download(MINILM, file, local_dir=folder)).chmod(0o644)
+            # The model is public. Without token=False, Colab asks for access to its secrets.
+            Path(hf_hub_download(MINILM, file, local_dir=folder, token=False)).chmod(0o644)
     except Exception as error:  # the hub's network errors share no base class
-        raise DataUnavailable(
-            f"Could not download {name} (90 MB): {_cause(error)}. Try again, or get vocab.txt "
-            f"and model.safetensors from https://huggingface.co/{MINILM} and put them in {folder}."
-        ) from None
+        source = f"vocab.txt and model.safetensors from https://huggingface.co/{MINILM}"
+        raise _failure(f"{MINILM_FOLDER} (90 MB)", error, source, folder) from None
     return folder
+
+
+def _failure(what: str, error: Exception, source: str, folder: Path) -> DataUnavailable:
+    advice = f"Try again, or get {source} another way and put that in {folder}."
+    if on_kaggle():
+        inside = f", in a folder named {MINILM_FOLDER}" if folder.name == MINILM_FOLDER else ""
+        advice = f"Turn Internet on in the notebook's settings, or attach {source}{inside}."
+    return DataUnavailable(f"Could not download {what}: {_cause(error)}. {advice}")
 
 
 def _cause(error: Exception) -> str:
     if "SHA256" in str(error):
         return "its checksum is wrong, so it was thrown away"
-    if getattr(error, "errno", None) == errno.ENOSPC:
+    if getattr(error, "errno", None) in (errno.ENOSPC, errno.EDQUOT):
         return "the disk is full, so free some space first"
-    if isinstance(error, PermissionError):
+    if isinstance(error, PermissionError | FileExistsError | NotADirectoryError):
         return "the folder cannot be written to"
     if (response := getattr(error, "response", None)) is not None:
         return f"the server answered with error {response.status_code}"
