@@ -1,0 +1,95 @@
+"""embedding-lab check: is this machine ready for class? It never uses the network."""
+
+import platform
+import time
+from collections.abc import Callable
+from importlib.metadata import requires, version
+from pathlib import Path
+
+from jupyter_core.paths import jupyter_path
+from packaging.requirements import Requirement
+
+import helpers
+from helpers.cli.copying import lessons
+from helpers.data.downloads import DOWNLOADS, find, find_minilm
+from helpers.runtime import cpu_share
+
+LOWEST_ACCURACY = 0.85
+
+
+class NotFetched(Exception):
+    """Optional data is absent, which does not stop a class."""
+
+
+def versions() -> str:
+    for wanted in map(Requirement, requires("embedding-lab") or []):
+        if wanted.marker is None and not wanted.specifier.contains(version(wanted.name), True):
+            found = f"{wanted.name} is {version(wanted.name)}"
+            raise RuntimeError(f'{found}. Run: pip install "{wanted}"')
+    shown = [f"{name} {version(name)}" for name in ("tensorflow", "keras", "jupyterlab")]
+    return ", ".join([f"Python {platform.python_version()}", *shown])
+
+
+def widgets() -> str:
+    folders = jupyter_path("labextensions", "@jupyter-widgets", "jupyterlab-manager")
+    if version("ipywidgets").startswith("7.") or not any(Path(f).is_dir() for f in folders):
+        raise RuntimeError('JupyterLab cannot show them. Run: pip install -U "ipywidgets>=8"')
+    return f"ipywidgets {version('ipywidgets')}, with its JupyterLab extension"
+
+
+def reviews() -> str:
+    return "{:,} for training and {:,} for validation".format(*map(len, helpers.load_imdb()))
+
+
+def training() -> str:
+    train, (texts, held_out) = helpers.train_classifier, helpers.load_imdb()
+    started = time.perf_counter()
+    accuracy = train(texts).evaluate(held_out)
+    if not accuracy >= LOWEST_ACCURACY:
+        raise RuntimeError(f"Accuracy is only {accuracy:.1%}. Install the course again.")
+    seconds = time.perf_counter() - started
+    return f"{accuracy:.1%} in {seconds:.1f} s from raw text; CPU share {cpu_share()}"
+
+
+def optional(name: str) -> str:
+    """Data that is present is also read, so that a damaged file shows up before the class."""
+    from helpers.data import extras
+
+    path = find_minilm() if name == "minilm" else find(*DOWNLOADS[name].names)
+    if path is None:
+        raise NotFetched(f"optional; to have it offline, run: embedding-lab fetch {name}")
+    readers: dict[str, Callable[[], object]] = {
+        "imdb-test": helpers.load_imdb_test,
+        "sentences": extras.load_thousand_sentences,
+        "movielens": extras.load_movielens,
+        "minilm": lambda: helpers.load_vectors("minilm"),
+    }
+    readers[name]()
+    return str(path)
+
+
+def check() -> int:
+    """Print a line for each check. Returns 1 if any failed."""
+    checks: dict[str, Callable[[], str]] = {
+        "versions": versions,
+        "widgets": widgets,
+        "lessons": lambda: f"{len(lessons())} notebooks",
+        "reviews": reviews,
+        "training": training,
+        "imdb-test": lambda: optional("imdb-test"),
+        "sentences": lambda: optional("sentences"),
+        "movielens": lambda: optional("movielens"),
+        "minilm": lambda: optional("minilm"),
+    }
+    failed = []
+    for name, run in checks.items():
+        try:
+            status, detail = "ok", run()
+        except NotFetched as advice:
+            status, detail = "absent", str(advice)
+        except Exception as problem:  # a broken install can raise anything; report it and go on
+            status, detail = "FAILED", str(problem).strip().split("\n")[0] or repr(problem)
+            failed.append(name)
+        print(f"{status:8}{name:11}{detail}")
+    print(f"Not ready. Fix: {', '.join(failed)}." if failed else "Ready for class.")
+    return int(bool(failed))
