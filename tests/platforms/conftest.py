@@ -1,0 +1,118 @@
+"""Real environments, each built once. They need uv, micromamba and git on PATH."""
+
+import json
+import os
+import shutil
+import socket
+import subprocess
+import tempfile
+import uuid
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+import pytest
+
+from helpers.data import downloads
+from tools.build_notebooks import execute
+
+HERE = Path(__file__).parent
+ROOT = HERE.parent.parent
+
+
+@pytest.fixture(scope="package")
+def workspace():
+    """A folder that other accounts can read too, as the Hub's learners must."""
+    with tempfile.TemporaryDirectory() as folder:
+        Path(folder).chmod(0o755)
+        yield Path(folder)
+
+
+@pytest.fixture(scope="package")
+def repository(workspace):
+    """The working tree as a new git repository, with nothing that git ignores."""
+    folder = workspace / "repository"
+    listing = ["git", "ls-files", "-z", "--cached", "--others", "--exclude-standard"]
+    for name in subprocess.check_output(listing, cwd=ROOT, text=True).split("\0"):
+        if (ROOT / name).is_file():
+            (folder / name).parent.mkdir(parents=True, exist_ok=True)
+            shutil.copy(ROOT / name, folder / name)
+    git = ["git", "-c", "user.name=Test", "-c", "user.email=test@example.invalid"]
+    for step in (["init", "-q"], ["add", "."], ["commit", "-qm", "Snapshot"]):
+        subprocess.run([*git, *step], cwd=folder, check=True)
+    return folder
+
+
+@pytest.fixture(scope="package")
+def data(workspace):
+    """A class's read-only data folder, with all that the lessons use."""
+    wanted = [downloads.DOWNLOADS[name] for name in ("imdb-test", "sentences", "movielens")]
+    found = [downloads.find(*download.names) for download in wanted]
+    if not all(found):
+        refuse = pytest.fail if os.environ.get("CI") else pytest.skip
+        refuse("The optional data is absent. Run embedding-lab fetch, or set EMBEDDING_LAB_DATA.")
+    folder = workspace / "data"
+    folder.mkdir()
+    for path in [*found, downloads.fetch_minilm()]:
+        (shutil.copytree if path.is_dir() else shutil.copyfile)(path, folder / path.name)
+    folder.chmod(0o555)
+    return folder
+
+
+@pytest.fixture(scope="package")
+def offline():
+    """Variables that send every web request to a port of ours that refuses connections."""
+    with socket.socket() as refusing:
+        refusing.bind(("127.0.0.1", 0))
+        proxy = f"http://127.0.0.1:{refusing.getsockname()[1]}"
+        names = {"http_proxy": proxy, "https_proxy": proxy, "no_proxy": "127.0.0.1,localhost"}
+        yield names | {name.upper(): value for name, value in names.items()}
+
+
+@pytest.fixture(scope="package")
+def replica(workspace):
+    """Build an environment from one of the lists beside this file, and return its Python."""
+
+    def build(name, python_version):
+        create = ["micromamba", "create", "-qy", "-p", workspace / name, "-c", "conda-forge"]
+        subprocess.run([*create, f"python={python_version}", "pip"], check=True)
+        python = workspace / name / "bin" / "python"
+        install = ["uv", "pip", "install", "-q", "--compile-bytecode", "-p", python]
+        subprocess.run([*install, "-r", HERE / f"{name}.txt"], check=True)
+        return python
+
+    return build
+
+
+@pytest.fixture
+def run_all(tmp_path, monkeypatch, offline):
+    """Run notebooks on another Python with no network, two at a time, each in an empty folder.
+
+    `variables` gives a notebook's environment variables from its name. Returns what each printed.
+    """
+    monkeypatch.setenv("JUPYTER_PATH", str(tmp_path))
+
+    def run(python, notebooks, variables):
+        for name, notebook in notebooks.items():
+            kernel = tmp_path / "kernels" / uuid.uuid4().hex
+            kernel.mkdir(parents=True)
+            own = {"TMPDIR": str(kernel), "XDG_CACHE_HOME": str(kernel), "PYTHONPATH": ""}
+            own["PYTEST_CURRENT_TEST"] = ""  # or ipykernel would not pass on TensorFlow's log
+            argv = [str(python), "-m", "ipykernel_launcher", "-f", "{connection_file}"]
+            spec = {"argv": argv, "display_name": name, "env": own | offline | variables(name)}
+            (kernel / "kernel.json").write_text(json.dumps(spec))
+            notebook.metadata.kernelspec.name = kernel.name
+        with ThreadPoolExecutor(2) as pool:
+            runs = {name: pool.submit(execute, notebook) for name, notebook in notebooks.items()}
+        failed = [f"{name}: {run.exception()}" for name, run in runs.items() if run.exception()]
+        if failed:
+            raise RuntimeError("\n\n".join(failed))
+        return {
+            name: "".join(
+                output.get("text", "")
+                for cell in notebook.cells
+                for output in cell.get("outputs", [])
+            )
+            for name, notebook in notebooks.items()
+        }
+
+    return run
