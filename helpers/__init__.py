@@ -15,7 +15,6 @@ _HOMES = {
     "split_labelled": "data.labelled",
     "tokenize": "text",
     "Settings": "models.settings",
-    "NgramSettings": "models.settings",
     "train_classifier": "models.training",
     "train_ngram_classifier": "models.training",
     "load_classifier": "models.classifier",

@@ -14,7 +14,10 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
+import nbformat
 from playwright.sync_api import Locator, Page, expect, sync_playwright
+
+from tools.lessons import lesson, source_cells
 
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
 # Fail every name but loopback inside the browser, so that no page can reach out.
@@ -113,3 +116,21 @@ def control(panel: Locator, name: str) -> Locator:
 
 def picture(panel: Locator) -> Locator:
     return panel.locator(".tex2jax_ignore").first
+
+
+@contextmanager
+def playground_page(
+    *cells: str, settings: Mapping[str, Mapping[str, Any]] | None = None
+) -> Iterator[tuple[Page, Locator]]:
+    """Lesson 06's set-up and playground, then any other `cells`, all run. Yields the playground."""
+    code = [cell.source for cell in source_cells("06_playground") if cell.cell_type == "code"]
+    notebook = lesson("06_playground")
+    notebook.cells = [nbformat.v4.new_code_cell(source) for source in [*code[:2], *cells]]
+    with tempfile.TemporaryDirectory() as folder:
+        nbformat.write(notebook, path := Path(folder, "06_playground.ipynb"))
+        with jupyterlab(path, settings) as page:
+            run_all(page)
+            panel = page.locator(".live-panel").first
+            expect(picture(panel)).to_contain_text("on validation")
+            panel.evaluate("panel => panel.scrollIntoView()")
+            yield page, panel

@@ -8,6 +8,7 @@ import nbformat
 from nbclient import NotebookClient
 from nbformat import NotebookNode
 
+from tools import standalone
 from tools.lessons import NAMES, NOTEBOOKS, lesson, tags
 
 WIDGET = "application/vnd.jupyter.widget-view+json"
@@ -38,6 +39,7 @@ def main(numbers: list[str]) -> None:
             started = time.perf_counter()
             build(name)
             print(f"{name}: {time.perf_counter() - started:.0f} s", flush=True)
+    standalone.main()
 
 
 if __name__ == "__main__":

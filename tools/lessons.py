@@ -19,8 +19,10 @@ HINT = re.compile(r"^ *# Hint: (.*)\n", re.MULTILINE)
 GUARD = """try:
     import helpers
 except ModuleNotFoundError:
-    raise SystemExit("On Colab or Kaggle, upload notebooks/standalone/{name}.ipynb instead. "
-                     "On your own computer, open the course as its README says.") from None
+    raise SystemExit(
+        "On Colab or Kaggle, upload notebooks/standalone/{name}.ipynb "
+        "instead. On your own computer, open the course as its README says."
+    ) from None
 
 """
 
@@ -43,7 +45,8 @@ def lesson(name: str, claims: bool = False, guard: bool = True) -> NotebookNode:
         if "exercise" in tags(cell):
             cells += _exercise(cell.source)
         elif "quiz" in tags(cell):
-            cells.append(v4.new_markdown_cell(_quiz(cell.source)))
+            questions = re.split(r"\n\n(?=\*\*)", cell.source)
+            cells += [v4.new_markdown_cell(_quiz(question)) for question in questions]
         else:
             cell.metadata = {"tags": tags(cell)} if tags(cell) else {}
             cells.append(cell)

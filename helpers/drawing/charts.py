@@ -61,7 +61,7 @@ def plot_shares(axes: Axes, lines: Mapping[str, Points], marker: str = "") -> No
         dashes = ["-", "--", "-.", ":"][i]
         axes.plot(x, y, dashes, marker=marker, color=palette.SERIES[i], label=name, linewidth=2)
     axes.yaxis.set_major_formatter(PercentFormatter(1, decimals=0))
-    axes.locator_params(axis="y", nbins=5, steps=[1, 2, 5, 10])
+    axes.locator_params(axis="y", nbins=6, steps=[1, 2, 5, 10])
     axes.grid(axis="y", color="#E5E5E5")
     if len(lines) > 1:
         axes.legend(frameon=False)

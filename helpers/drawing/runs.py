@@ -6,12 +6,24 @@ import numpy as np
 
 from helpers.drawing import palette
 from helpers.drawing.charts import Points, curves
-from helpers.drawing.markup import Html, bold, columns, join, line, note, short, tag
+from helpers.drawing.markup import (
+    Html,
+    bars,
+    bold,
+    columns,
+    heat_map,
+    join,
+    line,
+    note,
+    short,
+    tag,
+    title,
+)
 from helpers.drawing.tokens import chip, padded_text
 from helpers.models.settings import Settings
 from helpers.text import Corpus
 
-CHART = (470, 232)
+CHART = (470, 250)
 
 
 def preview(corpus: Corpus, settings: Settings, outputs: int) -> Html:
@@ -21,16 +33,16 @@ def preview(corpus: Corpus, settings: Settings, outputs: int) -> Html:
     ids = corpus.sequences[typical : typical + 1].flat()
     tokens, known = [corpus.words[id_] for id_ in ids], ids < settings.vocab_size
     text = padded_text(tokens, known, length, settings.padding, settings.truncating, most=20)
-    layers = settings.shapes(outputs)
+    layers, covered = settings.shapes(outputs), corpus.coverage(settings.vocab_size)
     shapes = "".join(f" → {name} {shape}" for name, shape, _ in layers)
     return join(
         tag(
             "div",
             "font-size:13px",
             bold("One text as the model sees it. "),
-            "Over all texts: ",
-            chip(f"{corpus.coverage(settings.vocab_size):.0%} of tokens known"),
-            chip("the rest unknown", "unknown"),
+            "All texts: ",
+            chip(f"{covered:.0%} coverage"),
+            chip(f"{1 - covered:.0%} unknown", "unknown"),
             chip(f"{np.mean(lengths > length):.0%} of texts cut", "plain"),
             chip(f"{1 - np.minimum(lengths, length).mean() / length:.0%} padding", "padding"),
         ),
@@ -69,4 +81,19 @@ def result(accuracy: float, seconds: float, texts: int, words: Mapping[str, list
         tag("div", "font-size:20px;font-weight:bold", f"{accuracy:.1%} on validation"),
         note(f"Trained on {texts:,} texts in {seconds:.2f} s"),
         tag("div", "max-height:170px;overflow:auto", *lists),
+    )
+
+
+def confusion(counts: np.ndarray, names: Sequence[str]) -> Html:
+    """A confusion matrix, and each label's recall."""
+    recalls = {
+        name: row[i] / row.sum()
+        for i, (name, row) in enumerate(zip(names, counts, strict=True))
+        if row.sum()
+    }
+    return join(
+        title("Rows are true labels, and columns are the model's answers"),
+        heat_map(counts, names, names, ","),
+        title("Recall"),
+        bars(recalls, width=200),
     )

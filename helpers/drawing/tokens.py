@@ -19,7 +19,9 @@ def chip(text: object, kind: str = "known", below: object = None, colour: str = 
     style = f"background-color:{colour}" if colour else STYLES[kind]
     under = "" if below is None else tag("div", "font-size:12px;font-style:normal", below)
     box = "display:inline-block;text-align:center;padding:0 4px;margin:1px 2px;border-radius:3px"
-    return tag("div", f"{box};vertical-align:top;{style}", short(text, 30), under)
+    return tag(
+        "div", f"{box};vertical-align:top;color:{palette.INK};{style}", short(text, 30), under
+    )
 
 
 def legend(*kinds: str) -> Html:

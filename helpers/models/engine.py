@@ -2,7 +2,8 @@
 
 Keras turns each new model into a TensorFlow graph, which takes longer than our whole training.
 Here the weights are arguments whose sizes are left open, so one graph serves every size.
-tests/models/test_engine.py holds the result equal to `model.fit`, weight for weight.
+tests/models/test_engine.py holds the result equal to `model.fit` with textbook Adam, weight for
+weight.
 """
 
 from collections.abc import Callable, Sequence

@@ -133,9 +133,9 @@ def train_classifier(
     return Run(training, validation, settings or Settings()).finish()
 
 
-def train_ngram_classifier(
-    frame: pd.DataFrame, settings: NgramSettings | None = None
-) -> Classifier:
-    """Train lesson 08's hashed n-gram model. More labels get fewer buckets, to bound memory."""
-    buckets = NgramSettings.buckets >> (len(labels_of(frame)) // 4).bit_length()
-    return Run(frame, None, settings or NgramSettings(buckets=buckets)).finish()
+def train_ngram_classifier(frame: pd.DataFrame, **options: Any) -> Classifier:
+    """Train lesson 08's hashed n-gram model. `options` are the fields of NgramSettings."""
+    # Each label needs a column, so more labels get fewer buckets.
+    fewer = NgramSettings.buckets >> (len(labels_of(frame)) // 4).bit_length()
+    options.setdefault("buckets", fewer)
+    return Run(frame, None, NgramSettings(**options)).finish()

@@ -41,7 +41,8 @@ class Panel:
     ) -> None:
         self.draw, self.controls, self.height = draw, dict(controls), height
         self.defaults = {name: control.value for name, control in controls.items()}
-        self.picture, self.view, self.status = Html(), widgets.HTML(), widgets.HTML()
+        self.picture, self.view = Html(), widgets.HTML(layout={"margin": "2px 0"})
+        self.status = widgets.Label(layout={"flex": "1 1 0", "min_width": "160px"})
         self._job: Frames | None = None
         self._connected = self._batching = False
 
@@ -52,8 +53,8 @@ class Panel:
         self._link = widgets.jsdlink((self._ping, "value"), (self._pong, "value"))
         self._pong.observe(self._on_pong, "value")
         hidden = widgets.Box([self._ping, self._pong], layout={"display": "none"})
-        buttons = row([*extras, *reset, self.stop_button, self.status])
-        self.box = widgets.VBox([row(list(controls.values())), buttons, self.view, *below, hidden])
+        top = row([*controls.values(), *extras, *reset, self.stop_button, self.status])
+        self.box = widgets.VBox([top, self.view, *below, hidden])
         self.box.add_class(f"live-panel-{self.box.model_id}").add_class("live-panel")
         for control in controls.values():
             control.observe(lambda change: self.refresh(), "value")
@@ -159,7 +160,7 @@ class Panel:
         return (
             f"<style>body:has(.live-panel-{name}) .still-{name},"
             ".jp-OutputArea-child:has(.still-panel)+.jp-OutputArea-child:not(:has(.live-panel))"
-            "{display:none}.live-panel .widget-html-content{min-width:0}</style>"
+            "{display:none}.live-panel .widget-html-content{min-width:0;flex-grow:1}</style>"
             f'<div class="still-panel still-{name}">{card(join(caption, self.picture))}</div>'
         )
 

@@ -13,8 +13,8 @@ SIDES = {"pre (at the front)": "pre", "post (at the end)": "post"}
 def _sized(name: str, width: int) -> dict[str, Any]:
     return {
         "description": name,
-        "style": {"description_width": "138px"},
-        "layout": {"width": f"{width}px", "max_width": "99%"},
+        "style": {"description_width": "152px"},
+        "layout": {"width": f"{width}px", "max_width": "99%", "margin": "2px"},
     }
 
 

@@ -1,6 +1,7 @@
 """Lesson 12: film neighbours and a map, with the dimension live."""
 
 from collections.abc import Callable, Iterator
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -16,9 +17,9 @@ from helpers.vectors.search import WordVectors
 
 
 def films_panel(
-    train: Callable[[int], Iterator[tuple[np.ndarray, float]]], titles: pd.Series, baseline: float
+    train: Callable[[int], Iterator[tuple[Any, float]]], titles: pd.Series, baseline: float
 ) -> Panel:
-    """`train(dimension)` yields the film table and its error after each epoch.
+    """`train(dimension)` yields a model with a layer named "films", and its error so far.
 
     `titles` names the films to show, commonest first, and is indexed by their rows in the table.
     """
@@ -41,9 +42,10 @@ def films_panel(
         reused = dimension in trained
         if not reused:
             yield title(f"Dimension {dimension}: no result yet")
-            for epoch, latest in enumerate(train(dimension), start=1):
-                yield title(f"Dimension {dimension}, after epoch {epoch}: error {latest[1]:.3f}")
-            trained[dimension] = WordVectors(list(titles), latest[0][titles.index]), latest[1]
+            for model, error in train(dimension):
+                table = model.get_layer("films").get_weights()[0][titles.index]
+                yield title(f"Dimension {dimension}: no result yet (error so far {error:.3f})")
+            trained[dimension] = WordVectors(list(titles), table), error
         films, error = trained[dimension]
         heading = (
             f"Dimension {dimension}: error {error:.3f} stars, against {baseline:.3f} for biases"
@@ -51,7 +53,7 @@ def films_panel(
         yield join(title(heading, " (trained earlier)" if reused else ""), found(films, film))
 
     controls = {
-        "film": word_box("Film title", "Toy Story"),
+        "film": word_box("Film title", "Empire Strikes"),
         "dimension": slider("Embedding dimension", [2, 4, 8, 16, 32, 64], 16),
     }
     return Panel(draw, controls, height=545)

@@ -32,19 +32,23 @@ MENUS: dict[str, tuple[str, dict[str, Any]]] = {
     "truncating": ("Truncation side", SIDES),
     "mask": ("Masking", {"on": True, "off": False}),
 }
-# Each preset sets the scene, and its name says which control to move next.
-PRESETS: dict[str, dict[str, Any]] = {
-    "Few words: now raise the vocabulary size": {"vocab_size": 50},
-    "One number a word: now raise the dimension": {"embedding_dim": 1},
-    "Ten tokens: now raise the max length": {"max_length": 10},
-    "Openings only: now change the truncation side": {"max_length": 25, "truncating": "post"},
-    "Mostly padding: now turn masking on": {"max_length": 800, "mask": False},
-    "Masked average: now change the padding side": {"padding": "post"},
-    "Unmasked GRU: now change the padding side": {
-        "head": "gru", "mask": False, "padding": "post", "max_length": 300, "epochs": 1,
-    },
-    "Flatten memorises: now change the head": {"head": "flatten", "max_length": 100, "epochs": 5},
-}  # fmt: skip
+# Each preset sets the scene, and says what to do next.
+PRESETS: dict[str, tuple[str, dict[str, Any]]] = {
+    "Few words": ("raise the vocabulary size", {"vocab_size": 50}),
+    "One number a word": ("raise the embedding dimension", {"embedding_dim": 1}),
+    "Ten tokens": ("raise the max length", {"max_length": 10}),
+    "Openings only": ("change the truncation side", {"max_length": 25, "truncating": "post"}),
+    "Mostly padding": ("turn masking on", {"max_length": 800, "mask": False}),
+    "Masked average": ("change the padding side", {"padding": "post"}),
+    "Unmasked GRU": (
+        "change the padding side",
+        {"head": "gru", "mask": False, "padding": "post", "max_length": 300, "epochs": 1},
+    ),
+    "Flatten memorises": (
+        "choose the average",
+        {"head": "flatten", "max_length": 100, "epochs": 3},
+    ),
+}
 
 
 class Result(NamedTuple):
@@ -80,7 +84,7 @@ class Playground(Panel):
         self.preset.observe(self._use_preset, "value")
         self.pinned = widgets.HTML()
         extras = [self.preset, button("Pin this run", self.pin), button("Clear pins", self.unpin)]
-        super().__init__(self._train, controls, 362, extras, below=[self.pinned])
+        super().__init__(self._train, controls, 375, extras, below=[self.pinned])
 
     @property
     def settings(self) -> Settings:
@@ -109,7 +113,9 @@ class Playground(Panel):
 
     def _use_preset(self, change: dict[str, Any]) -> None:
         if change["new"] in PRESETS:
-            self.set(**self.defaults | PRESETS[change["new"]])
+            advice, values = PRESETS[change["new"]]
+            self.set(**self.defaults | values)
+            self.status.value = f"Pin the result, then {advice}."
 
     def _set_pins(self, pins: list[Result]) -> None:
         self.pins = pins
@@ -123,11 +129,12 @@ class Playground(Panel):
             self.show(self._finished())
 
     def _train(self, **_: Any) -> Frames:
-        self.result, settings, started = None, self.settings, time.perf_counter()
+        self.result, settings = None, self.settings
         classes = len(labels_of(self.training))
         corpus = make_corpus(self.training.text, self.tokens)
         preview = runs.preview(corpus, settings, 1 if classes == 2 else classes)
         yield join(preview, runs.progress({"training": []}, 0, [], title("No result yet")))
+        started = time.perf_counter()
         run = Run(self.training, self.validation, settings)
 
         def picture(beside: Html) -> Html:

@@ -1,5 +1,7 @@
 """Lesson 10: when do pretrained vectors help? Accuracy against the number of reviews."""
 
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 
@@ -10,30 +12,36 @@ from helpers.models.settings import Settings
 from helpers.models.training import Run
 from helpers.panels.base import Frames, Panel
 from helpers.panels.controls import slider
+from helpers.text import make_corpus
 from helpers.vectors.search import WordVectors
 
 SIZES = [50, 200, 1000, 5000, 20_000]
-PACES = {"frozen": 0.0, "fine-tuned": 0.3}
+PACES = {"frozen": 0.0, "fine-tuned": 0.2}
 
 
-def prepared_run(
-    method: str, vectors: WordVectors, sample: pd.DataFrame, validation: pd.DataFrame, seed: int
-) -> Run:
-    """A run "from scratch", or one whose table starts from `vectors`, standardised."""
-    if method not in PACES:
-        return Run(sample, validation, Settings(seed=seed))
-    settings = Settings(embedding_dim=vectors.vectors.shape[1], seed=seed)
-    run = Run(sample, validation, settings, PACES[method])
-    words = run.classifier.words
+def starting_table(vectors: WordVectors, words: list[str]) -> np.ndarray:
+    """A row for each word: its pretrained vector, centred and rescaled, or else zeros."""
     hits = [i for i, word in enumerate(words) if word in vectors.rows]
     found = vectors.vectors[[vectors.rows[words[i]] for i in hits]]
-    start = np.zeros((settings.vocab_size, settings.embedding_dim), dtype=np.float32)
+    start = np.zeros((len(words), found.shape[1]), dtype=np.float32)
     start[hits] = (found - found.mean(axis=0)) / found.std()
-    run.classifier.model.weights[0].assign(start)
-    return run
+    return start
 
 
 def transfer_panel(vectors: WordVectors, training: pd.DataFrame, validation: pd.DataFrame) -> Panel:
+    # A vocabulary needs no labels, so it comes from all the reviews, however few are labelled.
+    words = list(make_corpus(training.text).words[: Settings.vocab_size])
+    start = starting_table(vectors, words)
+
+    def new_run(method: str, sample: pd.DataFrame, seed: int) -> Run:
+        if method not in PACES:
+            return Run(sample, validation, Settings(seed=seed))
+        settings = Settings(vocab_size=len(words), embedding_dim=start.shape[1], seed=seed)
+        run = Run(sample, validation, settings, PACES[method])
+        run.classifier = replace(run.classifier, words=words)
+        run.classifier.model.weights[0].assign(start)
+        return run
+
     def draw(largest: int, seed: int) -> Frames:
         sizes = [size for size in SIZES if size <= min(largest, len(training))]
         scores: dict[str, list[tuple[float, float]]] = {
@@ -54,7 +62,7 @@ def transfer_panel(vectors: WordVectors, training: pd.DataFrame, validation: pd.
         for size in sizes:
             sample = training.groupby("label").sample(size // 2, random_state=seed)
             for method in ("from scratch", *PACES):
-                run = prepared_run(method, vectors, sample, validation, seed)
+                run = new_run(method, sample, seed)
                 yield from (chart for _ in run.steps())
                 scores[method].append((size, run.accuracy))
             scores["tf-idf"].append((size, tfidf_accuracy(sample, validation)))

@@ -21,9 +21,9 @@ MOST_WORDS = 40
 
 def map_panel(stages: Mapping[str, WordVectors], scores: np.ndarray, words: Sequence[str]) -> Panel:
     """`scores[i]` is how positive word i ends up; it colours the point at every stage."""
-    typical = np.abs(scores).mean()
-    kinds = {"negative": palette.NEGATIVE, "neither": palette.MUTED, "positive": palette.POSITIVE}
-    colours = np.array(list(kinds.values()))[np.digitize(scores, [-typical, typical])]
+    strong = np.percentile(np.abs(scores), 75)
+    kinds = {"negative": palette.NEGATIVE, "mild": palette.MUTED, "positive": palette.POSITIVE}
+    colours = np.array(list(kinds.values()))[np.digitize(scores, [-strong, strong])]
     key = [chip(name, colour=palette.tint(colour, 0.5)) for name, colour in kinds.items()]
 
     def draw(text: str, stage: str, method: str) -> Html:

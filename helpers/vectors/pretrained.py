@@ -1,6 +1,7 @@
 """Vectors that other people trained, all as gensim KeyedVectors."""
 
 import itertools
+import re
 import zipfile
 from collections.abc import Iterable, Sequence
 from importlib.util import find_spec
@@ -13,8 +14,6 @@ from gensim.models.fasttext import load_facebook_vectors
 from safetensors import safe_open
 
 from helpers.data.downloads import DataUnavailable, fetch, fetch_minilm
-
-FASTTEXT_MAGIC = (793712314).to_bytes(4, "little")
 
 
 def load_vectors(name_or_path: str | Path = "minilm") -> KeyedVectors:
@@ -40,9 +39,10 @@ def _from_file(path: Path) -> KeyedVectors:
     with utils.open(str(path), "rb") as file:  # this also unpacks .gz and .bz2
         if not path.name.lower().endswith((".bin", ".bin.gz", ".bin.bz2")):
             return _from_lines(file)
-        if file.read(4) == FASTTEXT_MAGIC:
-            return load_facebook_vectors(str(path))
-    return KeyedVectors.load_word2vec_format(str(path), binary=True)
+        is_word2vec = re.match(rb"\d+ \d+\s", file.read(40))  # fastText's header is not text
+    if is_word2vec:
+        return KeyedVectors.load_word2vec_format(str(path), binary=True)
+    return load_facebook_vectors(str(path))
 
 
 def _from_lines(file: Iterable[bytes]) -> KeyedVectors:

@@ -33,16 +33,17 @@ print(review.split())
 
 # %% [markdown]
 # That makes `film,` and `film!` two different tokens, and it mangles `<br />`, the HTML line break
-# that these reviews are full of. Libraries do better, but they disagree on how.
+# that these reviews are full of. Libraries do better, but they disagree on how. Here are NLTK,
+# a language toolkit, and Keras, the neural network library that this course uses.
 
 # %%
 vectorizer = keras.layers.TextVectorization()
 vectorizer.adapt([review])
 keras_words = vectorizer.get_vocabulary()
 
-print("NLTK: ", *nltk.word_tokenize(review, preserve_line=True), sep=" | ")
-print("Keras:", *(keras_words[i] for i in vectorizer([review])[0]), sep=" | ")
-print("ours: ", *tokenize(review), sep=" | ")
+print("NLTK: ", "|".join(nltk.word_tokenize(review, preserve_line=True)))
+print("Keras:", "|".join(keras_words[i] for i in vectorizer([review])[0]))
+print("ours: ", "|".join(tokenize(review)))
 
 # %% [markdown]
 # NLTK keeps punctuation and splits off `n't`. Keras deletes punctuation, which glues `it.<br` into
@@ -50,7 +51,8 @@ print("ours: ", *tokenize(review), sep=" | ")
 # digits. None is the one true way, but **a model must always get text cut by the rule it was
 # trained with**.
 #
-# Cleaning matters. Here are the commonest tokens in 2,000 reviews if `<br />` is left in.
+# Cleaning matters. `training` holds 20,000 film reviews. If the line breaks are left in, a "word"
+# that nobody wrote is among the commonest.
 
 # %%
 sample = " ".join(training.text[:2000])
@@ -83,7 +85,7 @@ stop_words = {"a", "an", "and", "but", "is", "it", "no", "not", "of", "the", "wa
 # ## Number the tokens: a vocabulary
 #
 # A **vocabulary** is a list of tokens, commonest first. A token's place in the list is its **id**.
-# Keras builds one with `adapt`.
+# Keras's `TextVectorization` builds one when you `adapt` it to some texts.
 
 # %%
 vectorizer = keras.layers.TextVectorization(max_tokens=6)

@@ -123,7 +123,7 @@ x[:3]
 model = keras.Sequential(
     [
         keras.Input(shape=(5,), dtype="int32"),
-        layers.Embedding(len(words), 2),
+        layers.Embedding(len(words), 2, name="embedding"),
         layers.Flatten(),
         layers.Dense(1, activation="sigmoid"),
     ]

@@ -142,10 +142,11 @@ for name, score in scores.items():
     print(f"{name:>16}: {score:.1%}")
 
 # %% [markdown]
-# The simpler head wins by a few points. Part of that gain comes from reading more of each review;
-# lesson 06 lets you separate the two causes.
+# The simpler model wins by a few points. We changed several things at once, though: it also reads
+# more of each review, and stops before it has memorised much. Lesson 06 lets you separate the
+# causes.
 #
-# It is only about level with tf-idf, though. On this task an embedding buys little accuracy. Its
+# And it is only about level with tf-idf. On this task an embedding buys little accuracy. Its
 # value is that it is a part from which bigger models are built.
 #
 # `train_classifier` trains this same Keras model in the same way, but skips the padding and other

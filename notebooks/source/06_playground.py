@@ -26,6 +26,9 @@ playground = Playground(training, validation)
 playground
 
 # %% [markdown]
+# The training curve jumps at epoch 1, when the model starts to meet reviews for the second time.
+# The validation curve does not. And if a digit is among the telling words, think of "7/10".
+#
 # ## Experiments
 #
 # Change one thing at a time, and press **Pin this run** to keep a result for comparison.
@@ -44,8 +47,8 @@ playground
 # </details>
 # <details><summary>One number a word</summary>
 #
-# > The dimension barely matters. One number is enough to say how positive a word is, and that is
-# > all this task asks. With one dimension learning is slower, so give it more epochs.
+# > Even one dimension loses only a few points. One number is enough to say how positive a word is,
+# > and that is all this task asks. With one dimension learning is slower, so give it more epochs.
 #
 # </details>
 # <details><summary>Ten tokens</summary>
@@ -78,8 +81,9 @@ playground
 # </details>
 # <details><summary>Flatten memorises</summary>
 #
-# > Flatten reaches almost 100% on the training set. The average cannot memorise as well, so the
-# > gap between its two curves is smaller.
+# > Flatten soon reaches almost 100% on the training set. The average memorises more slowly, so the
+# > gap between its two curves is smaller. Their validation scores are close: most of lesson 05's
+# > gain came from reading more of each review.
 #
 # </details>
 #

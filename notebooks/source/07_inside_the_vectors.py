@@ -113,8 +113,8 @@ assert min(trained.neighbours("awful").values()) > 0.99
 assert "actress" not in trained.neighbours("actor") and "cat" not in trained.neighbours("dog")
 
 # %% [markdown]
-# To this model "boring" and "unfortunately" are the same word, and "good" and "bad" could not be
-# further apart. You will often read that an Embedding layer learns the meaning of words. It learns
+# To this model "boring" and "unfortunately" are synonyms, and "good" and "bad" could not be
+# less alike. You will often read that an Embedding layer learns the meaning of words. It learns
 # **whatever lowers the loss**, and our loss asked only whether a review is positive.
 #
 # Learning from labels like this is called **supervised**. Vectors that know more need a harder
@@ -168,8 +168,8 @@ download_panel(folder)
 # `vecs.tsv` and then `meta.tsv`. Offline, install TensorBoard, run
 # `tensorboard --logdir projector`, and pick Projector from its menu.
 #
-# Untick **Spherize data** to see the line. With it ticked, every vector is scaled to length 1, and
-# the line turns into two clumps.
+# You will see the line only with **Spherize data** off. That option scales every vector to length
+# 1, which turns the line into two clumps.
 #
 # ## Exercises
 #

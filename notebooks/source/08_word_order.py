@@ -1,0 +1,260 @@
+# %% [markdown]
+# # 08 · Word order
+#
+# **An average cannot see "not good". What can?**
+#
+# About 30 minutes. You will try two heads that read in order, and then beat both with an
+# embedding that has one number in each row.
+
+# %%
+import time
+import zlib
+
+import keras
+import nltk
+import numpy as np
+import pandas as pd
+from keras import layers
+
+from helpers import Settings, check, load_imdb, tokenize, train_classifier, train_ngram_classifier
+from helpers.panels.buckets import buckets_panel
+
+keras.utils.set_random_seed(0)
+training, validation = load_imdb()
+y, y_valid = training.label.to_numpy(), validation.label.to_numpy()
+
+# %% [markdown]
+# ## The problem
+#
+# These two reviews say opposite things with the same words.
+
+# %%
+pair = ["the film is not good, it is very bad", "the film is not bad, it is very good"]
+average = train_classifier(training, validation)
+average.predict(pair).set_axis(pair).round(2)
+
+# %% [markdown]
+# ## Heads that read in order
+#
+# A **convolution** slides a window along the text, here three words wide. Each of its 16 filters
+# learns to respond to some pattern, and max pooling keeps each filter's strongest response. A
+# **GRU** reads one word at a time, and updates a memory as it goes.
+#
+# To keep this quick, every model gets only the last 100 tokens.
+
+# %%
+reader = train_classifier(training, settings=Settings(max_length=100))  # for its vocabulary
+x, x_valid = reader.padded(training.text), reader.padded(validation.text)
+
+
+def try_head(head, x, x_valid):
+    start = [keras.Input(x.shape[1:], dtype="int32"), layers.Embedding(10_000, 16)]
+    model = keras.Sequential([*start, *head, layers.Dense(1, activation="sigmoid")])
+    rate = keras.optimizers.schedules.PolynomialDecay(0.02, 160, end_learning_rate=0)
+    model.compile(keras.optimizers.Adam(rate), "binary_crossentropy", metrics=["accuracy"])
+    started = time.perf_counter()
+    model.fit(x, y, batch_size=250, epochs=2, shuffle=False, verbose=0)
+    seconds = time.perf_counter() - started
+    return {"accuracy": model.evaluate(x_valid, y_valid, 500, verbose=0)[1], "seconds": seconds}
+
+
+# %% [markdown]
+# **Predict:** how many points will reading in order gain over the average?
+
+# %%
+heads = {
+    "average": [layers.GlobalAveragePooling1D()],
+    "convolution": [layers.Conv1D(16, 3, activation="relu"), layers.GlobalMaxPooling1D()],
+    "GRU": [layers.GRU(16)],
+}
+results = pd.DataFrame({name: try_head(head, x, x_valid) for name, head in heads.items()}).T
+results.round(3)
+
+# %% [markdown]
+# Hardly any, and they take longer. These heads can learn what "not" does, but 20,000 labels are
+# few to learn it from.
+#
+# ## Now the padding side matters
+#
+# These models have no mask. Keep each review's last 30 tokens, and put 70 zeros on one side.
+#
+# **Predict:** which head will mind, and which side will it mind?
+
+# %%
+sides = {}
+for side, zeros in [("pre", (70, 0)), ("post", (0, 70))]:
+    short = [np.pad(batch[:, -30:], [(0, 0), zeros]) for batch in (x, x_valid)]
+    convolution = [layers.Conv1D(16, 3, activation="relu"), layers.GlobalMaxPooling1D()]
+    sides[side] = {
+        "convolution": try_head(convolution, *short)["accuracy"],
+        "GRU": try_head([layers.GRU(16)], *short)["accuracy"],
+    }
+pd.DataFrame(sides).round(2)
+
+# %% tags=["claim"]
+assert (results.accuracy - results.accuracy["average"]).max() < 0.02
+assert sides["post"]["GRU"] < 0.55 and sides["pre"]["GRU"] > 0.74
+assert abs(sides["post"]["convolution"] - sides["pre"]["convolution"]) < 0.025
+
+# %% [markdown]
+# The GRU's answer is its memory after the last token. After 70 zeros it has forgotten the review,
+# and can only guess. Pad at the front, or use `mask_zero=True`.
+#
+# ## A cheaper idea: make "not good" a token
+#
+# Lesson 01's bigrams carry a little word order with them. There are over a million different ones
+# in these reviews, too many to list comfortably, and that is what the hashing trick is for. We
+# note only whether each n-gram is present. This cell uses 4,000 reviews, to be quick.
+
+# %%
+BUCKETS = 2**18
+
+
+def ngrams(text):
+    tokens = tokenize(text)
+    return set(tokens) | {" ".join(bigram) for bigram in nltk.bigrams(tokens)}
+
+
+def bucket(ngram):
+    return zlib.crc32(ngram.encode()) % (BUCKETS - 1) + 1
+
+
+def hashed(texts):
+    rows = [sorted({bucket(ngram) for ngram in ngrams(text)}) for text in texts]
+    return keras.utils.pad_sequences(rows, 1000)
+
+
+ids, labels, ids_valid = hashed(training.text[:4000]), y[:4000], hashed(validation.text)
+{ngram: bucket(ngram) for ngram in sorted(ngrams("Not very good"))}
+
+# %% [markdown]
+# Before any training, plain counting already says a lot. An n-gram's **log-count ratio** compares
+# its share of the positive reviews' n-grams with its share of the negative ones'. It is above zero
+# for praise. Adding 1 to every count keeps unseen n-grams from dividing by zero.
+
+# %%
+positive, negative = (np.bincount(ids[labels == k].ravel(), minlength=BUCKETS) + 1 for k in (1, 0))
+positive[0] = negative[0] = 1  # do not count the padding
+ratios = np.log((positive / positive.sum()) / (negative / negative.sum()))
+ratios[0] = 0
+
+for phrase in ["worth", "not worth", "well worth", "disappointed", "be disappointed"]:
+    print(f"{phrase:>16} {ratios[bucket(phrase)]:+.1f}")
+
+# %% tags=["claim"]
+assert (
+    ratios[bucket("not worth")]
+    < -0.7
+    < ratios[bucket("worth")]
+    < 0.7
+    < ratios[bucket("well worth")]
+)
+assert ratios[bucket("disappointed")] < 0 < ratios[bucket("be disappointed")]
+
+# %% [markdown]
+# "Worth" alone says little, but "not worth" and "well worth" say a lot. "Be disappointed" leans to
+# praise, as in "you won't be disappointed".
+#
+# ## An embedding with one column
+#
+# Lesson 07 found that sentiment needs only one dimension, so we give each bucket one learned
+# number. The model multiplies it by the bucket's ratio, held in a second, frozen table, and adds
+# up the results. (The recipe comes from Wang and Manning's 2012 paper "Baselines and Bigrams".)
+
+# %%
+inputs = keras.Input((1000,), dtype="int32")
+learned = layers.Embedding(BUCKETS, 1, embeddings_initializer="zeros")
+frozen = layers.Embedding(BUCKETS, 1, weights=[ratios[:, None]], trainable=False)
+logit = keras.ops.sum(learned(inputs) * frozen(inputs), axis=1)
+
+model = keras.Model(inputs, keras.ops.sigmoid(logit))
+model.compile(
+    keras.optimizers.Adam(0.01, epsilon=1e-4), "binary_crossentropy", metrics=["accuracy"]
+)
+model.fit(ids, labels, batch_size=100, epochs=2, shuffle=False, verbose=0)
+small_score = model.evaluate(ids_valid, y_valid, 500, verbose=0)[1]
+print(f"{small_score:.1%}, from 4,000 reviews")
+
+# %% [markdown]
+# With a fifth of the reviews, it is already level with lesson 05's model. The panel trains this
+# design, plus a bias, on all 20,000.
+#
+# **Predict:** with only 4,096 buckets, will adding bigrams help or hurt?
+
+# %%
+buckets_panel(training, validation)
+
+# %% [markdown]
+# Things to try:
+#
+# - Draw the whole curve for "words only", then for bigrams. Where do the curves cross, and why?
+# - Add trigrams, which are runs of three. How many buckets do they need before they pay?
+#
+# `train_ngram_classifier` uses trigrams and two million buckets. After training it multiplies the
+# two tables into one.
+
+# %%
+best = train_ngram_classifier(training)
+print(f"n-grams {best.evaluate(validation):.1%}, average {average.evaluate(validation):.1%}")
+best.predict(pair).set_axis(pair).round(2)
+
+# %% tags=["claim"]
+assert best.evaluate(validation) > average.evaluate(validation) + 0.015
+assert abs(small_score - average.evaluate(validation)) < 0.025
+assert best.predict(pair)[1][1] > best.predict(pair)[1][0] + 0.1
+assert len({b for t in map(tokenize, training.text) for b in zip(t, t[1:], strict=False)}) > 1e6
+
+# %% [markdown]
+# It is the best classifier in this course, and it tells our two reviews apart.
+#
+# ## Exercises
+#
+# **1. Bigrams.**
+
+
+# %% tags=["exercise"]
+def bigrams(tokens):
+    """Each two neighbouring tokens, joined by a space, as a list."""
+    # Hint: A text of n tokens has n - 1 bigrams.
+    # Hint: Bigram i is `" ".join(tokens[i : i + 2])`.
+    return [" ".join(tokens[i : i + 2]) for i in range(len(tokens) - 1)]
+
+
+check(bigrams)
+
+# %% [markdown]
+# **2. The log-count ratio.** Each argument is an array of raw counts, one for each n-gram.
+
+
+# %% tags=["exercise"]
+def log_count_ratio(in_positive, in_negative):
+    """For each n-gram, ln(its share among positives / its share among negatives)."""
+    # Hint: Add 1 to both arrays before anything else.
+    # Hint: An array divided by its own sum gives shares.
+    p, q = in_positive + 1, in_negative + 1
+    return np.log((p / p.sum()) / (q / q.sum()))
+
+
+check(log_count_ratio)
+
+# %% [markdown] tags=["quiz"]
+# ## Questions
+#
+# **Why can bigrams make a model with few buckets worse?**
+#
+# - [ ] Bigrams carry no information :: With enough buckets they add a few points.
+# - [x] They crowd the buckets :: Each useful word now shares its number with hundreds of bigrams.
+#
+# **Which of these can the trigram model not treat as a negation? Decide, then use `best.predict`.**
+#
+# - [ ] "not very good" :: That is one trigram, and a common one.
+# - [x] "not what anyone would ever call great" :: No run of three holds both "not" and "great".
+
+# %% [markdown]
+# ## Remember
+#
+# - Convolutions and GRUs see order, but cost more, and need more data to profit from it.
+# - An unmasked GRU must have its padding at the front.
+# - Hashed n-grams with one number each are quick, and very hard to beat on a small data set.
+#
+# Next: [09 · word2vec](09_word2vec.ipynb)

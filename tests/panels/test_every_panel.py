@@ -1,0 +1,143 @@
+"""Every panel, on small data: the ends of each control, awkward text, and random use."""
+
+import random
+import re
+from importlib import import_module
+from pathlib import Path
+
+import ipywidgets as widgets
+import numpy as np
+import pandas as pd
+import pytest
+
+import helpers.panels
+from helpers import Settings, export_projector
+from helpers.models.networks import build_model
+from helpers.panels import base
+from helpers.vectors.search import WordVectors
+
+pytestmark = pytest.mark.filterwarnings("error::UserWarning", "error::RuntimeWarning")
+MODULES = {path.stem for path in Path(helpers.panels.__file__).parent.glob("*.py")}
+NAMES = sorted(MODULES - {"__init__", "base", "controls"} | {"files:plain"})
+AWKWARD = [
+    "", "   ", "?!...", "zzxqy qqqzx", "😀🎬", "好看 отлично ดี", "$a^$ {0} \\", "one\n\ntwo",
+    "<script>alert(1)</script> <img src=x onerror=alert(1)>", "good film " * 100_000, "x" * 10**6,
+]  # fmt: skip
+
+
+@pytest.fixture
+def make(imdb, classifier, short_reviews, tmp_path):
+    table = WordVectors(classifier.words, classifier.vectors)
+    few, lines = (short_reviews.head(12), short_reviews.tail(12)), ["a good film", "a bad bad plot"]
+    steps = np.random.default_rng(0).normal(size=(4, 7, 2))
+
+    def train_films(dimension):
+        model = build_model(Settings(vocab_size=30, embedding_dim=dimension))
+        model.layers[0].name = "films"
+        yield model, 0.9
+
+    def playground():
+        start = Settings(max_length=25, epochs=1)
+        return import_module("helpers.panels.playground").Playground(*few, start)
+
+    titles = pd.Series([f"The Empire Strikes ${n}$ <i> (1980)" for n in range(30)])
+    makers = {
+        "analogy": lambda m: m.analogy_panel(table),
+        "axis": lambda m: m.axis_panel(table, "bad", "good", "dull fine superb"),
+        "bags": lambda m: m.bags_panel(lines),
+        "buckets": lambda m: m.buckets_panel(*few),
+        "code": lambda m: m.code_panel(playground()),
+        "collisions": lambda m: m.collisions_panel(imdb[0]),
+        "coverage": lambda m: m.coverage_panel(imdb[0]),
+        "download": lambda m: m.download_panel(export_projector(["a"], [[1, 2]], tmp_path / "out")),
+        "files": lambda m: m.LabelledFilePanel(few[0]),
+        "files:plain": lambda m: m.PlainFilePanel("Some text."),
+        "films": lambda m: m.films_panel(train_films, titles, 1.0),
+        "grade": lambda m: m.grade_panel(classifier),
+        "lengths": lambda m: m.lengths_panel(imdb[0]),
+        "mistakes": lambda m: m.mistakes_panel(classifier, imdb[1]),
+        "neighbours": lambda m: m.neighbours_panel({"a": table, "b": table}, "good"),
+        "odd_one_out": lambda m: m.odd_one_out_panel(table),
+        "padding": lambda m: m.padding_panel([*lines, "one two three four five six seven"]),
+        "playground": lambda m: playground(),
+        "replay": lambda m: m.replay_panel(
+            ["", "[UNK]", "a", "good", "film", "bad", "plot"],
+            steps,
+            dict(zip(lines, (1, 0), strict=True)),
+        ),
+        "score": lambda m: m.score_panel(classifier, numbers=True),
+        "sweep": lambda m: m.sweep_panel(playground()),
+        "table": lambda m: m.table_panel(),
+        "tokens": lambda m: m.tokens_panel(imdb[0]),
+        "transfer": lambda m: m.transfer_panel(table, short_reviews.head(150), few[1]),
+        "window": lambda m: m.window_panel("one two three four"),
+        "word_map": lambda m: m.map_panel(
+            {"then": WordVectors(table.words, table.vectors**2), "now": table},
+            table.vectors[:, 0],
+            table.words[2:30],
+        ),
+    }
+    return lambda name: makers[name](import_module(f"helpers.panels.{name.split(':')[0]}"))
+
+
+def choices(control):
+    if isinstance(control, widgets.Text | widgets.Textarea):
+        return AWKWARD
+    values = [value for _, value in control.options] if control.options[0] != "(guess)" else []
+    return values if isinstance(control, widgets.Dropdown) else [values[0], values[-1]]
+
+
+def assert_sensible(panel):
+    page = re.sub(r"base64,[^\"]*", "", panel.picture + panel.still().split("</style>")[1])
+    assert re.sub(r"<(?!img)[^>]*>", "", panel.picture).strip()
+    assert not re.search(r"\b(nan|NaN|inf)\b|Error: |<script|<img src=x|<i>", page)
+    assert len(page) < 200_000
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_the_ends_of_every_control(make, name):
+    panel = make(name)
+    assert_sensible(panel)
+    for key, control in panel.controls.items():
+        assert control.description
+        pictures = set()
+        for value in choices(control):
+            panel.set(**panel.defaults | {key: value})
+            assert_sensible(panel)
+            pictures.add(panel.picture)
+        if len(choices(control)) > 1 and name not in ("grade", "transfer"):
+            assert len(pictures) > 1, f"{key} does nothing"
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("name", [name for name in NAMES if name not in ("code", "download")])
+def test_after_random_use_the_picture_matches_the_controls(make, name, monkeypatch):
+    monkeypatch.setattr(base, "SLICE", 0)
+    panel, chance = make(name), random.Random(0)
+
+    def pong(times):
+        for _ in range(times):
+            panel._pong.value = panel._ping.value
+
+    def settled():
+        while panel.busy:
+            pong(1)
+        return re.sub(
+            r"in [\d.]+ s| \(trained earlier\)|(You ran these|Each run that)[^<]*",
+            "",
+            panel.picture,
+        )
+
+    for _ in range(3):
+        for _ in range(12):
+            pong(chance.randrange(1, 9))
+            if chance.random() < 0.2:
+                chance.choice([panel.stop, panel.reset])()
+            control = chance.choice(list(panel.controls.values()))
+            control.value = chance.choice(choices(control))
+        if panel.status.value.startswith("Stopped"):
+            continue
+        seen = settled()
+        assert_sensible(panel)
+        panel.refresh()
+        assert settled() == seen

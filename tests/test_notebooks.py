@@ -1,0 +1,89 @@
+"""The committed notebooks are fresh, and every lesson runs, quietly, with its claims true."""
+
+import re
+import socket
+
+import nbformat
+import pytest
+
+from helpers.data import downloads
+from tools.build_notebooks import WIDGET, execute
+from tools.lessons import CORE, NAMES, NOTEBOOKS, lesson
+
+ROOT = NOTEBOOKS.parent
+NEEDS = {"11": "sentences", "12": "movielens"}
+
+
+def outputs(notebook):
+    return [output for cell in notebook.cells for output in cell.get("outputs", [])]
+
+
+def noise(notebook):
+    return [o for o in outputs(notebook) if o.output_type == "error" or o.get("name") == "stderr"]
+
+
+def printed(notebook):
+    return "".join(output.get("text", "") for output in outputs(notebook))
+
+
+@pytest.fixture
+def run_offline(monkeypatch):
+    """Run a lesson with every web request sent to a port of ours that refuses it."""
+    with socket.socket() as refusing:
+        refusing.bind(("127.0.0.1", 0))
+
+        def run(name):
+            for variable in ("http_proxy", "https_proxy", "HTTP_PROXY", "HTTPS_PROXY"):
+                monkeypatch.setenv(variable, f"http://127.0.0.1:{refusing.getsockname()[1]}")
+            monkeypatch.delenv("PYTEST_CURRENT_TEST")  # or ipykernel would hide TensorFlow's log
+            notebook = execute(lesson(name, claims=True))
+            assert noise(notebook) == []
+            return notebook
+
+        yield run
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_the_committed_notebook_is_fresh(name):
+    committed, built = nbformat.read(NOTEBOOKS / f"{name}.ipynb", 4), lesson(name)
+    advice = "Run: python -m tools.build_notebooks"
+    assert [c.source for c in committed.cells] == [c.source for c in built.cells], advice
+    assert committed.metadata.embedding_lab == built.metadata.embedding_lab, advice
+    assert noise(committed) == [] and "widgets" not in committed.metadata
+    assert not any(WIDGET in output.get("data", {}) for output in outputs(committed))
+    for cell in (cell for cell in committed.cells if cell.cell_type == "code"):
+        assert cell.execution_count, advice
+        if re.search(r"^ *(print\(|check\(|display\()|_panel\(", cell.source, re.MULTILINE):
+            assert cell.outputs, cell.source
+    assert "Could not download" not in printed(committed)
+
+
+def test_links_lead_somewhere():
+    pages = [*(NOTEBOOKS / "source").glob("*.py"), *ROOT.glob("*.md"), *ROOT.glob("docs/*.md")]
+    for page in pages:
+        folder = NOTEBOOKS if page.suffix == ".py" else page.parent
+        for target in re.findall(r"\]\(([\w./-]+\.\w+|[\w./-]+/)[)#]", page.read_text("utf-8")):
+            assert (folder / target).exists(), f"{page.name}: {target}"
+
+
+@pytest.mark.parametrize(
+    "name", [n if n in CORE else pytest.param(n, marks=pytest.mark.slow) for n in NAMES]
+)
+def test_the_lesson_runs(name, run_offline, optional_data):
+    if name[:2] in NEEDS:
+        optional_data(NEEDS[name[:2]])
+    if name[:2] == "10":
+        downloads.fetch_minilm()
+    notebook = run_offline(name)
+    assert "Could not download" not in printed(notebook)
+    assert any(WIDGET in output.get("data", {}) for output in outputs(notebook))
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("name", NAMES[10:])
+def test_without_optional_data_the_lesson_says_so_and_finishes(
+    name, run_offline, monkeypatch, tmp_path
+):
+    for variable in ("EMBEDDING_LAB_DATA", "XDG_CACHE_HOME", "HF_HOME"):
+        monkeypatch.setenv(variable, str(tmp_path))
+    assert "Could not download" in printed(run_offline(name))
