@@ -4,6 +4,8 @@ import os
 import sys
 from pathlib import Path
 
+from helpers.cli import OFFLINE_LAB
+
 c = get_config()  # noqa: F821 (JupyterHub provides it)
 programs = Path(sys.executable).parent
 
@@ -37,5 +39,5 @@ c.Spawner.args = [
     "--MappingKernelManager.cull_idle_timeout=600",
     "--MappingKernelManager.cull_interval=60",
     "--ServerApp.shutdown_no_activity_timeout=3600",
-    "--LabApp.extension_manager=readonly",
+    *OFFLINE_LAB,
 ]

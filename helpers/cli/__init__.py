@@ -12,6 +12,12 @@ from helpers.data.downloads import DOWNLOADS, DataUnavailable, fetch, fetch_mini
 
 DATA = [*DOWNLOADS, "minilm"]
 USUAL_DATA = [name for name in DATA if name != "glove"]
+# No news, update checks or extension shop: a class may have no network.
+OFFLINE_LAB = [
+    f"--LabApp.app_settings_dir={Path(__file__).parent}",  # holds overrides.json
+    "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate",
+    "--LabApp.extension_manager=readonly",
+]
 
 
 def start(folder: Path, solutions: bool, browser: bool, port: int) -> int:
@@ -25,10 +31,7 @@ def start(folder: Path, solutions: bool, browser: bool, port: int) -> int:
             *([] if browser else ["--no-browser"]),
             f"--ServerApp.root_dir={folder.resolve()}",
             f"--LabApp.default_url=/lab/tree/{lessons()[0].name}",
-            # No news, update checks or extension shop: a class may have no network.
-            f"--LabApp.app_settings_dir={Path(__file__).parent}",  # holds overrides.json
-            "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate",
-            "--LabApp.extension_manager=readonly",
+            *OFFLINE_LAB,
         ]
     )
     return 0

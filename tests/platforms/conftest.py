@@ -14,6 +14,7 @@ import pytest
 
 from helpers.data import downloads
 from tools.build_notebooks import execute
+from tools.lessons import NAMES
 
 HERE = Path(__file__).parent
 ROOT = HERE.parent.parent
@@ -88,6 +89,7 @@ def run_all(tmp_path, monkeypatch, offline):
     """Run notebooks on another Python with no network, two at a time, each in an empty folder.
 
     `variables` gives a notebook's environment variables from its name. Returns what each printed.
+        An error or a warning in any of them raises.
     """
     monkeypatch.setenv("JUPYTER_PATH", str(tmp_path))
 
@@ -97,22 +99,56 @@ def run_all(tmp_path, monkeypatch, offline):
             kernel.mkdir(parents=True)
             own = {"TMPDIR": str(kernel), "XDG_CACHE_HOME": str(kernel), "PYTHONPATH": ""}
             own["PYTEST_CURRENT_TEST"] = ""  # or ipykernel would not pass on TensorFlow's log
-            argv = [str(python), "-m", "ipykernel_launcher", "-f", "{connection_file}"]
+            argv = [
+                str(python),
+                "-Xfrozen_modules=off",
+                "-m",
+                "ipykernel_launcher",
+                "-f",
+                "{connection_file}",
+            ]
             spec = {"argv": argv, "display_name": name, "env": own | offline | variables(name)}
             (kernel / "kernel.json").write_text(json.dumps(spec))
             notebook.metadata.kernelspec.name = kernel.name
         with ThreadPoolExecutor(2) as pool:
             runs = {name: pool.submit(execute, notebook) for name, notebook in notebooks.items()}
         failed = [f"{name}: {run.exception()}" for name, run in runs.items() if run.exception()]
+        failed += [
+            f"{name} shows a warning: {text}"
+            for name, notebook in notebooks.items()
+            for text in printed(notebook, "stderr")
+            if "building the font cache" not in text  # Matplotlib's, once on a new machine
+        ]
+        said = {name: "".join(printed(notebook, "stdout")) for name, notebook in notebooks.items()}
+        # A lesson without its optional data says so and skips cells, which would prove nothing.
+        failed += [f"{name}: {text}" for name, text in said.items() if "Could not download" in text]
         if failed:
             raise RuntimeError("\n\n".join(failed))
-        return {
-            name: "".join(
-                output.get("text", "")
-                for cell in notebook.cells
-                for output in cell.get("outputs", [])
-            )
-            for name, notebook in notebooks.items()
-        }
+        return said
+
+    return run
+
+
+def printed(notebook, stream):
+    outputs = [output for cell in notebook.cells for output in cell.get("outputs", [])]
+    return [output.text for output in outputs if output.get("name") == stream]
+
+
+@pytest.fixture
+def try_first_lesson():
+    """As a newcomer would, on a page where JupyterLab is opening lesson 00."""
+    from playwright.sync_api import expect
+
+    from tools.browser import control, picture
+
+    def run(page):
+        expect(page.locator(".lm-TabBar-tab.jp-mod-current")).to_have_text(f"{NAMES[0]}.ipynb")
+        expect(page.locator("#jp-main-statusbar")).to_contain_text("(ipykernel) | Idle")
+        page.get_by_role("menuitem", name="Run", exact=True).click()
+        page.locator(".lm-Menu").get_by_text("Run All Cells", exact=True).click()
+        panel = page.locator(".live-panel").first
+        control(panel, "Your review").fill("unforgettable")
+        expect(picture(panel)).to_contain_text("unforgettable")
+        expect(page.get_by_text("Jupyter news")).to_have_count(0)
 
     return run

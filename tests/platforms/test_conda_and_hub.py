@@ -90,3 +90,15 @@ def test_a_learner_has_their_lessons_the_shared_data_and_limits(learners, data):
     with pytest.raises(RuntimeError, match="MemoryError"):
         learner.run("bytearray(5 * 2**30)")
     assert learner.run("print(panel.settings.epochs)") == "2\n"  # the kernel lives on
+
+
+def test_a_browser_lands_on_the_first_lesson_and_its_panel_works(hub, try_first_lesson):
+    from tools.browser import chromium
+
+    name, password = list(hub.passwords.items())[-1]
+    with chromium() as page:
+        page.goto(hub.address)
+        page.get_by_label("Username").fill(name)
+        page.get_by_label("Password").fill(password)
+        page.locator("#login_submit").click()
+        try_first_lesson(page)

@@ -2,7 +2,6 @@
 
 import os
 import secrets
-import shutil
 import subprocess
 import sys
 from urllib.error import HTTPError
@@ -31,9 +30,8 @@ def programs(request, workspace, repository):
     return folder / "bin"
 
 
-def test_the_command_opens_lessons_that_run(programs, offline, run_all, tmp_path):
+def test_the_command_opens_lessons_that_run(programs, offline, run_all, try_first_lesson, tmp_path):
     import psutil
-    from playwright.sync_api import expect
 
     from tools.browser import chromium, free_port, serving
 
@@ -48,19 +46,14 @@ def test_the_command_opens_lessons_that_run(programs, offline, run_all, tmp_path
             build_opener(ProxyHandler({})).open(f"http://127.0.0.1:{port}/api/contents")
 
         page.goto(f"http://127.0.0.1:{port}/?token={token}")
-        expect(page.locator(".lm-TabBar-tab.jp-mod-current")).to_have_text(f"{NAMES[0]}.ipynb")
-        expect(page.locator(".jp-Notebook-ExecutionIndicator[data-status=idle]")).to_be_visible()
-        page.get_by_role("menuitem", name="Run", exact=True).click()
-        page.locator(".lm-Menu").get_by_text("Run All Cells", exact=True).click()
-        page.locator(".live-panel").first.wait_for(state="attached")
-        expect(page.get_by_text("Jupyter news")).to_have_count(0)
+        try_first_lesson(page)
 
     notebooks = {name: nbformat.read(folder / f"{name}.ipynb", 4) for name in (NAMES[1], NAMES[7])}
     run_all(programs / "python", notebooks, lambda _: NOT_UTF_8)
 
 
-def test_start_py_installs_a_new_clone_which_then_needs_no_network(repository, offline, tmp_path):
-    clone = tmp_path / "le cours d'été"
+def test_start_py_installs_a_new_clone_which_then_needs_no_network(repository, offline, workspace):
+    clone = workspace / "le cours d'été"
     subprocess.run(["git", "clone", "-q", repository, clone], check=True)
     start = [sys._base_executable, "start.py"]  # this environment's own Python has no pip
     variables = {k: v for k, v in os.environ.items() if not k.startswith(("UV", "VIRTUAL_ENV"))}
@@ -69,4 +62,3 @@ def test_start_py_installs_a_new_clone_which_then_needs_no_network(repository, o
     assert "Ready for class" in said
     assert sorted(path.stem for path in (clone / "my-lessons").iterdir()) == NAMES
     assert subprocess.check_output(["git", "status", "--porcelain"], cwd=clone) == b""
-    shutil.rmtree(clone)
