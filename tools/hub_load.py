@@ -146,7 +146,10 @@ class Learner:
 
     def run(self, code: str) -> str:
         """Run a cell, and return what it printed."""
-        sent, printed = self._send("execute_request", {"code": code, "silent": False}), ""
+        sent, printed = (
+            self._send("execute_request", {"code": code, "silent": False, "stop_on_error": False}),
+            "",
+        )
         for message in self._messages():
             content = message["content"]
             if message["parent_header"].get("msg_id") != sent:
