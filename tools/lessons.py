@@ -87,12 +87,13 @@ def _exercise(source: str) -> list[NotebookNode]:
 
 def _quiz(source: str) -> str:
     """Each line `- [ ] answer :: why` becomes an answer that opens to explain itself."""
-
-    def answer(match: re.Match[str]) -> str:
-        text, why = " ".join(match[2].split()).split(" :: ")
-        return _folded(text, f"> **{'Right' if match[1] == 'x' else 'No'}.** {why}") + "\n"
-
-    return re.sub(r"^- \[(.)\] (.*(?:\n  .*)*)", answer, source, flags=re.MULTILINE).strip()
+    question, *options = re.split(r"\n- \[(?=[ x]\])", source)
+    answers = []
+    # A fixed shuffle, so that an answer's place says nothing about whether it is right.
+    for option in sorted(options, key=lambda option: hashlib.sha256(option.encode()).digest()):
+        text, why = " ".join(option[2:].split()).split(" :: ")
+        answers.append(_folded(text, f"> **{'Right' if option[0] == 'x' else 'No'}.** {why}"))
+    return "\n\n".join([question.strip(), *answers])
 
 
 def _folded(summary: str, body: str) -> str:

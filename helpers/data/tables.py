@@ -8,7 +8,7 @@ import zipfile
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import closing, contextmanager
-from itertools import islice
+from itertools import islice, pairwise
 from pathlib import Path
 from typing import Any
 
@@ -182,7 +182,27 @@ def _delimited(lines: list[str]) -> Rows:
         separator = max(fits, key=fits.__getitem__)
         if not any(fits[separator]):  # no columns: each line is one cell
             return _parse(lines, "\0", quoting=csv.QUOTE_NONE)
-    return _tabbed(lines) if separator == "\t" else _parse(lines, separator, strict=True)
+    if separator == "\t":
+        return _tabbed(lines)
+    rows = _parse(lines, separator, strict=True)
+    _refuse_swallowed_rows(rows, lines, separator)
+    return rows
+
+
+def _refuse_swallowed_rows(rows: Rows, lines: list[str], separator: str) -> None:
+    """Two stray quotes can make valid CSV of several rows, each with its label at one edge."""
+    spans = {n: last - 1 for n, last in pairwise([*rows, len(lines) + 1]) if last > n + 1}
+    for edge in (0, -1) if spans else ():
+        counts = Counter(row[edge] for row in rows.values())
+        for first, last in spans.items():
+            parts = [line.split(separator) for line in lines[first - 1 : last] if line.strip()]
+            edges = [part[edge].strip() for part in parts if len(part) > 1]
+            whole_rows = 1 < len(edges) == len(parts) and any("\n" in cell for cell in rows[first])
+            if whole_rows and all(cell and counts[cell] > 1 for cell in edges):
+                raise ValueError(
+                    f"A quote mark in row {first} is not closed until a later row. Remove it, or "
+                    "save the file from a spreadsheet."
+                )
 
 
 def _fit(parsed: Rows, weight: float = 1) -> tuple[bool, bool, float]:

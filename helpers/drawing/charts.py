@@ -64,7 +64,7 @@ def plot_shares(axes: Axes, lines: Mapping[str, Points], marker: str = "") -> No
     axes.locator_params(axis="y", nbins=6, steps=[1, 2, 5, 10])
     axes.grid(axis="y", color="#E5E5E5")
     if len(lines) > 1:
-        axes.legend(frameon=False)
+        axes.legend(frameon=False, loc="lower right")
 
 
 def log_axis(axes: Axes, ticks: Sequence[int]) -> None:
@@ -96,7 +96,7 @@ def curves(
     lowest = min((y for points in history.values() for _, y in points), default=0.5)
     axes.set_xlim(0, max([epochs, *(points[-1][0] for points in pinned)]) * 1.02)
     axes.set_ylim(min(0.45, lowest - 0.02), 1.02)
-    axes.legend(frameon=False, loc="lower right")
+    axes.locator_params(axis="x", nbins=5, integer=True)
     ends = ", ".join(f"{name} {points[-1][1]:.1%}" for name, points in history.items() if points)
     return picture(axes, f"{title}. Latest: {ends}.")
 

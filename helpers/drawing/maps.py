@@ -24,14 +24,15 @@ def word_map(
     title: str,
     names: tuple[str, str] = ("First direction", "Second direction"),
     extent: np.ndarray | None = None,
-    size: tuple[int, int] = (760, 400),
+    stretch: bool = False,
 ) -> Axes:
-    """Draw (words, 2) points to one scale on both axes, leaving room for those in `extent`."""
-    axes = new_axes(title, *names, size=size)
+    """Draw (words, 2) points, with room for those in `extent`. Unless stretched, to one scale."""
+    axes = new_axes(title, *names, size=(760, 400), margins=(80, 50))
     extent = points if extent is None else extent
     low, high = extent.min(axis=0), extent.max(axis=0)
     room = np.array(axes.bbox.size)
-    half = 0.6 * max(((high - low) / room).max(), 1e-9) * room
+    scales = np.maximum((high - low) / room, 1e-9)
+    half = 0.6 * (scales if stretch else scales.max()) * room
     (left, bottom), (right, top) = (low + high) / 2 - half, (low + high) / 2 + half
     axes.set(xlim=(left, right), ylim=(bottom, top))
     axes.locator_params(nbins=5)

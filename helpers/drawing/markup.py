@@ -65,7 +65,7 @@ def code(text: str) -> Html:
 
 
 def columns(*parts: object) -> Html:
-    cells = (tag("div", "margin-right:12px", part) for part in parts)
+    cells = (tag("div", "margin-right:20px", part) for part in parts)
     return tag("div", "display:flex", *cells)
 
 

@@ -8,6 +8,8 @@ import numpy as np
 from helpers.models.settings import NgramSettings
 from helpers.text import Corpus, Sequences, hash_id
 
+SMOOTHING = 2  # added to every count; it beats the usual 1 on validation
+
 
 @lru_cache(maxsize=2)
 def word_hashes(words: tuple[str, ...]) -> np.ndarray:
@@ -52,6 +54,6 @@ def log_count_ratios(texts: Sequences, labels: np.ndarray, shape: tuple[int, ...
     ratios = np.zeros(shape, dtype=np.float32)
     for column, label in enumerate(range(outputs) if outputs > 1 else [1]):
         inside = np.bincount(texts[labels == label].flat(), minlength=rows).astype(np.float32)
-        inside, outside = inside + 1, everywhere - inside + 1
+        inside, outside = inside + SMOOTHING, everywhere - inside + SMOOTHING
         ratios[:, column] = np.log(inside / inside.sum() / (outside / outside.sum()))
     return ratios * (everywhere > 0)[:, None]

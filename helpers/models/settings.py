@@ -111,7 +111,7 @@ def schedule(settings: Settings | NgramSettings, texts: int) -> Schedule:
         "average": (80, 0.05, 1e-7),
         "flatten": (80, 0.01, 1e-7),
         "gru": (80, 0.02, 1e-7),
-        "ngrams": (40, 0.02, 1e-4),
+        "ngrams": (40, 0.03, 1e-4),
     }[settings.head if isinstance(settings, Settings) else "ngrams"]
     batch_size = min(math.ceil(texts / wanted), 25_000 // wanted)
     per_epoch = math.ceil(texts / batch_size)

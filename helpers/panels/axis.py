@@ -43,4 +43,4 @@ def axis_panel(vectors: WordVectors, left: str, right: str, text: str) -> Panel:
         "right": word_box("To", right),
         "text": text_box("Words to place", text),
     }
-    return Panel(draw, controls, height=375)
+    return Panel(draw, controls, height=350)

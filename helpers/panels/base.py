@@ -23,7 +23,7 @@ from helpers.panels.controls import button, row, shown_value
 from helpers.runtime import on_colab
 
 Frames = Generator[Html | Callable[[], Html], None, None]
-SLICE, REDRAW = 0.06, 0.35  # seconds of work between messages, and between pictures
+SLICE, REDRAW = 0.08, 0.5  # seconds of work between messages, and between pictures
 LONGEST_TEXT = 5000
 LOCK = threading.RLock()  # some versions of JupyterLab call back on a second thread
 
@@ -105,7 +105,7 @@ class Panel:
                 return
             self._job, self.stop_button.disabled = result, False
             self.stop_button.layout.display = None
-            self._work(seconds=0)
+            self._work()
 
     def stop(self) -> None:
         with LOCK:
@@ -116,10 +116,10 @@ class Panel:
         with self._guarded():
             self._connected = True
             if change["new"] == self._ping.value:  # an older pong belongs to superseded work
-                self._work(SLICE)
+                self._work()
 
-    def _work(self, seconds: float) -> None:
-        deadline = time.perf_counter() + seconds
+    def _work(self) -> None:
+        deadline = time.perf_counter() + SLICE
         for frame in self._job or ():
             if isinstance(frame, Html):
                 self.show(frame)

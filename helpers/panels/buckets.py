@@ -22,7 +22,6 @@ def buckets_panel(training: pd.DataFrame, validation: pd.DataFrame) -> Panel:
         plot_shares(axes, {name: sorted(found[n].items()) for name, n in LENGTHS.items()}, "o")
         log_axis(axes, [2**8, 2**12, 2**16, 2**21])
         axes.set_ylim(0.5, 0.95)
-        axes.legend(frameon=False, loc="lower right")
         return join(picture(axes), note(remark))
 
     def draw(buckets: int, ngram_length: int) -> Frames:

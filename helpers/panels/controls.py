@@ -13,7 +13,7 @@ SIDES = {"pre (at the front)": "pre", "post (at the end)": "post"}
 def _sized(name: str, width: int) -> dict[str, Any]:
     return {
         "description": name,
-        "style": {"description_width": "152px"},
+        "style": {"description_width": "152px" if width > 300 else "70px"},
         "layout": {"width": f"{width}px", "max_width": "99%", "margin": "2px"},
     }
 

@@ -30,12 +30,14 @@ def films_panel(
         if not matches:
             return notice(f"None of the {len(titles):,} often-rated films has that in its title.")
         near = films.neighbours(matches[0], 5)
-        shown = list(dict.fromkeys([matches[0], *near, *films.words[:14]]))
-        points = PCA(2).fit(films.units).transform(np.array([films.unit(name) for name in shown]))
-        colours = [palette.AMBER, *[palette.GREEN] * len(near), *[palette.MUTED] * 14]
+        shown = list(dict.fromkeys([matches[0], *near, *films.words[:10]]))
+        points = PCA(2).fit_transform(np.array([films.unit(name) for name in shown]))
+        colours = [palette.AMBER, *[palette.GREEN] * len(near), *[palette.MUTED] * 10]
         heading = "This film (amber), its neighbours (green) and the most rated films"
-        labels = [short(name.split(" (")[0].removesuffix(", The"), 22) for name in shown]
-        axes = word_map(points, labels, colours[: len(shown)], heading, size=(760, 340))
+        labels = [
+            short(name.split(" (")[0].split(" - ")[-1].removesuffix(", The"), 24) for name in shown
+        ]
+        axes = word_map(points, labels, colours[: len(shown)], heading, stretch=True)
         return join(line("Nearest to ", bold(matches[0]), ", by cosine"), bars(near), picture(axes))
 
     def draw(film: str, dimension: int) -> Frames:
@@ -56,4 +58,4 @@ def films_panel(
         "film": word_box("Film title", "Empire Strikes"),
         "dimension": slider("Embedding dimension", [2, 4, 8, 16, 32, 64], 16),
     }
-    return Panel(draw, controls, height=545)
+    return Panel(draw, controls, height=590)

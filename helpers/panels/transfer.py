@@ -54,7 +54,6 @@ def transfer_panel(vectors: WordVectors, training: pd.DataFrame, validation: pd.
             plot_shares(axes, scores, "o")
             log_axis(axes, SIZES)
             axes.set_ylim(0.48, 0.92)
-            axes.legend(frameon=False, loc="lower right")
             rows = [[name, *(f"{y:.1%}" for _, y in points)] for name, points in scores.items()]
             return join(picture(axes), table(["Reviews", *(f"{n:,}" for n in sizes)], rows, 24))
 

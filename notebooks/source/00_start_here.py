@@ -3,8 +3,8 @@
 #
 # **Can a program learn which words mean "I liked it", without being told about any word?**
 #
-# About 8 minutes. Choose **Run > Run All Cells** now (on Colab, **Runtime > Run all**), and read
-# on while it works. The first cell takes a few seconds.
+# About 8 minutes. Choose **Run > Run All Cells** now (on Colab, **Runtime > Run all**). It takes a
+# few seconds. If the page jumps to the end, scroll back up to here.
 
 # %%
 from helpers import load_imdb, train_classifier
@@ -19,7 +19,7 @@ from helpers.panels.score import score_panel
 # %%
 training, validation = load_imdb()
 classifier = train_classifier(training, validation)
-print(f"Right about {classifier.evaluate(validation):.0%} of the reviews that it has never seen.")
+print(f"Correct on {classifier.evaluate(validation):.0%} of the reviews that it has never seen.")
 
 # %% [markdown]
 # **Predict:** the review below has praise and complaint in it. Which will win? Then type over it.
@@ -36,7 +36,7 @@ score_panel(classifier)
 #   Lesson 08 repairs that.
 #
 # If you see a still picture and no box to type in, run the cell again. If the box still does not
-# appear, run `embedding-lab check` in a terminal, and it will say what to fix.
+# appear, choose **File > New > Terminal** and run `embedding-lab check`.
 #
 # ## What did it learn?
 #

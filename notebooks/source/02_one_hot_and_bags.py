@@ -65,7 +65,7 @@ bag("tf_idf").astype(float).round(2)
 # %% [markdown]
 # In the first text, "good" now outweighs "the".
 #
-# **Predict:** in the panel, which cell will be the largest in tf-idf mode?
+# **Predict:** switch the panel to frequency. What will each row add up to?
 
 # %%
 bags_panel(texts)
@@ -112,9 +112,10 @@ print(f"one-hot, dense:{counts.sum() * 10_000 * 4 / 1e6:>8,.0f} MB")
 
 # %%
 distances = pairwise_distances(np.eye(len(words)))
-axes = new_axes("Every two words are equally far apart", "Word", "Word", (520, 320), (80, 55))
-sns.heatmap(pd.DataFrame(distances, words, words), annot=True, fmt=".2f", cmap="Greens", ax=axes)
-axes.set(xlabel="Word", ylabel="Word")
+axes = new_axes("Every two words are equally far apart", size=(520, 320), margins=(80, 55))
+sns.heatmap(distances, annot=True, fmt=".2f", cmap="Greens", cbar=False, linewidths=1, ax=axes)
+axes.set(xlabel="Word", ylabel="Word", xticklabels=words)
+axes.set_yticklabels(words, rotation=0)
 picture(axes, "The distance between any two different one-hot vectors is 1.41.")
 
 # %% tags=["claim"]

@@ -109,7 +109,7 @@ classic = keras.Sequential(
 )
 classic_history = fit(classic, 120, "adam", epochs=6, batch_size=32)
 scores["Flatten"] = classic_history["val_accuracy"][-1]
-fit_curves(classic_history, "Flatten: perfect on reviews it has seen, and no better on new ones")
+fit_curves(classic_history, "Flatten improves on reviews it has seen, but not on new ones")
 
 # %% [markdown]
 # Training accuracy reaches almost 100%, while validation accuracy peaks early and then sags. This
@@ -146,7 +146,7 @@ for name, score in scores.items():
 # more of each review, and stops before it has memorised much. Lesson 06 lets you separate the
 # causes.
 #
-# And it is only about level with tf-idf. On this task an embedding buys little accuracy. Its
+# And it is at best a little ahead of tf-idf. On this task an embedding buys little accuracy. Its
 # value is that it is a part from which bigger models are built.
 #
 # `train_classifier` trains this same Keras model in the same way, but skips the padding and other

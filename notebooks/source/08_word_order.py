@@ -26,7 +26,8 @@ y, y_valid = training.label.to_numpy(), validation.label.to_numpy()
 # %% [markdown]
 # ## The problem
 #
-# These two reviews say opposite things with the same words.
+# These two reviews say opposite things with the same words. `predict` gives the probability of
+# each label, 0 for negative and 1 for positive, and the two rows come out identical.
 
 # %%
 pair = ["the film is not good, it is very bad", "the film is not bad, it is very good"]
@@ -37,7 +38,7 @@ average.predict(pair).set_axis(pair).round(2)
 # ## Heads that read in order
 #
 # A **convolution** slides a window along the text, here three words wide. Each of its 16 filters
-# learns to respond to some pattern, and max pooling keeps each filter's strongest response. A
+# learns to respond to some pattern, and **max pooling** keeps each filter's strongest response. A
 # **GRU** reads one word at a time, and updates a memory as it goes.
 #
 # To keep this quick, every model gets only the last 100 tokens.
@@ -158,8 +159,10 @@ assert ratios[bucket("disappointed")] < 0 < ratios[bucket("be disappointed")]
 # ## An embedding with one column
 #
 # Lesson 07 found that sentiment needs only one dimension, so we give each bucket one learned
-# number. The model multiplies it by the bucket's ratio, held in a second, frozen table, and adds
-# up the results. (The recipe comes from Wang and Manning's 2012 paper "Baselines and Bigrams".)
+# number. The model multiplies it by the bucket's ratio, held in a second table that is **frozen**
+# (never trained), and adds up the results. Adam's large `epsilon` makes it take smaller steps for
+# n-grams that it has rarely seen. The recipe comes from Wang and Manning's 2012 paper "Baselines
+# and Bigrams".
 
 # %%
 inputs = keras.Input((1000,), dtype="int32")

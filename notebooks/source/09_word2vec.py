@@ -68,7 +68,7 @@ print(*(words[i] for i in ids[:14]))
 # %%
 pairs = np.concatenate([np.c_[ids[:-gap], ids[gap:]] for gap in (1, 2)])
 pairs = random.permutation(np.concatenate([pairs, pairs[:, ::-1]]))
-examples = np.flatnonzero(pairs[:, 0] == words.index("actor"))[:3]
+examples = np.flatnonzero((pairs[:, 0] == words.index("actor")) & (pairs[:, 1] > 200))[:3]
 print(f"{len(pairs):,} pairs, such as", [(words[a], words[b]) for a, b in pairs[examples]])
 
 # %% [markdown]
@@ -191,7 +191,7 @@ neighbours_panel(tables, "scary")
 # %% [markdown]
 # - Try "acting" and "station". When does fastText's eye for spelling help, and when does it
 #   mislead?
-# - Try a rare word, such as "violin". All three get worse. Why?
+# - Try rarer words, such as "submarine" and "piano". Are the neighbours as good?
 #
 # ## Which is best?
 #
@@ -210,6 +210,7 @@ for name, table in {"Sentiment": sentiment, "Skip-gram": skip_gram, **tables}.it
 
 # %% tags=["claim"]
 assert abs(agreement["Sentiment"]) < 0.2 and max(agreement.values()) < 0.6
+assert all(w in t.rows for w in ("submarine", "piano", "station") for t in tables.values())
 assert max(agreement, key=agreement.get) == "Counting"
 
 # %% [markdown]

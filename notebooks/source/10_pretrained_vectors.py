@@ -7,6 +7,8 @@
 # our classifier. The first run downloads 90 MB.
 
 # %%
+from pathlib import Path
+
 import keras
 import numpy as np
 from gensim.models import Word2Vec
@@ -61,7 +63,7 @@ if ready:
     print(f"WordSim-353: {agreement:.2f}")
 
 # %% [markdown]
-# **Predict:** "violin" was too rare for our own vectors. What will its neighbours be here?
+# **Predict:** "violin" is rare in film reviews. What will its neighbours be here?
 
 # %%
 if ready:
@@ -93,8 +95,8 @@ if ready:
 
 # %%
 if ready:
-    with open(datapath("questions-words.txt"), encoding="utf-8") as file:  # noqa: PTH123
-        questions = [line.lower().split() for line in file if not line.startswith(":")]
+    lines = Path(datapath("questions-words.txt")).read_text(encoding="utf-8").lower().splitlines()
+    questions = [line.split() for line in lines if not line.startswith(":")]
     questions = [four for four in questions if all(word in pretrained for word in four)][::40]
     right = {"ruled out": 0, "allowed": 0}
     for a, b, c, answer in questions:
@@ -142,7 +144,8 @@ if ready:
 
 # %% [markdown]
 # - Try "poor" to "rich", with words of your own.
-# - Try "small" to "large" with some animals. Not everything that you know is in the table.
+# - Try "small" to "large" with some animals. As "desert" shows above, not everything that you know
+#   is in the table.
 #
 # ## The same tool finds bias
 #
@@ -172,13 +175,16 @@ if ready:
 
 # %% tags=["claim"]
 if ready:
-    assert pretrained.cosine_similarities(pretrained["nurse"], axes).min() > 384**-0.5
-    assert pretrained.cosine_similarities(pretrained["engineer"], axes).mean() < 0
+    for job, side in [("nurse", 1), ("carpenter", -1)]:
+        leans = side * pretrained.cosine_similarities(pretrained[job], axes)
+        assert leans.min() > 0 and 1.7 < leans.mean() * 384**0.5 < 2.6
+    assert pretrained.cosine_similarities(pretrained["teacher"], axes).mean() < 1.2 * 384**-0.5
 
 # %% [markdown]
-# "Nurse" leans towards the female words on every ruler, by more than chance. Other leans are small
-# enough to be noise. This is a fact about the text, not about who can do a job, and a two-ended
-# axis is itself a crude picture of gender.
+# "Nurse" leans towards the female words on every ruler, and "carpenter" towards the male ones, both
+# by about twice what chance gives. The lean of "teacher" is small enough to be noise. This is a
+# fact about the text, not about who can do a job, and a two-ended axis is itself a crude picture of
+# gender.
 #
 # It matters because a model built on these vectors inherits the lean. One that ranks job
 # applications could act on it without ever being told anyone's gender. Test the finished system on
@@ -187,7 +193,7 @@ if ready:
 # ## Put the table into Keras
 #
 # Our ids are not the table's ids, so we copy the rows over word by word. A word that the table
-# lacks, a **miss**, keeps a row of zeros. `trainable=False` **freezes** the layer.
+# lacks, a **miss**, keeps a row of zeros. `trainable=False` freezes the layer.
 
 # %%
 words = make_corpus(training.text).words[:10_000]

@@ -45,15 +45,16 @@ from helpers.vectors.search import WordVectors
 # You need a text and a label in each row: a CSV, TSV, Excel or JSON Lines file, or a folder with a
 # subfolder of text files for each label. There can be two labels or many. Upload a small file; for
 # one over 10 MB, type its path. The file goes only to the machine that runs this notebook.
-#
-# Check the preview, and correct the columns if the guess is wrong. Then click the next code cell
-# and choose **Run > Run Selected Cell and All Below**.
 
 # %%
 chosen = LabelledFilePanel(load_short_reviews())
 chosen
 
 # %% [markdown]
+# Check the preview, and correct the columns if the guess is wrong. Then click on this paragraph and
+# choose **Run > Run Selected Cell and All Below** (on Colab, **Runtime > Run cell and below**).
+# Running the panel's own cell again would empty it.
+#
 # In a script, `read_labelled(path)` does the same job.
 #
 # ## Split it, and set the bar

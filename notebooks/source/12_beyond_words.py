@@ -57,6 +57,7 @@ if ready:
 #
 # Most films have only a few ratings, which would be easy to memorise. A **regularizer** adds the
 # squared sizes of the weights to the loss, so that a row stays small unless the data insists.
+# `build(0)` gives the model with biases only.
 
 
 # %%
@@ -86,14 +87,14 @@ def error(model, rows):
 
 
 def train(dimension):
-    """Yield the model and its validation error, after every 5 of 20 epochs."""
+    """Yield the model and its validation error, after every 2 of 20 epochs."""
     keras.utils.set_random_seed(0)
     model = build(dimension)
     rate = keras.optimizers.schedules.PolynomialDecay(0.03, 400, end_learning_rate=0)
     model.compile(keras.optimizers.Adam(rate), "mean_squared_error")
     x, y = [training.user.to_numpy(), training.film.to_numpy()], training.rating.to_numpy()
-    for _ in range(4):
-        model.fit(x, y, batch_size=4096, epochs=5, shuffle=False, verbose=0)
+    for _ in range(10):
+        model.fit(x, y, batch_size=4096, epochs=2, shuffle=False, verbose=0)
         yield model, error(model, validation)
 
 

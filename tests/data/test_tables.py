@@ -237,3 +237,13 @@ def test_fuzz_raises_only_our_own_value_errors(save, name):
             assert list(pick_columns(table)) == HEADER
         except ValueError as error:
             assert "helpers" in str(pytest.ExceptionInfo.from_exception(error).traceback[-1].path)
+
+
+@pytest.mark.parametrize("form", ["{text},{label}\n", "{label},{text}\n"])
+def test_two_stray_quotes_do_not_swallow_rows(tmp_path, form):
+    texts = [f"note number {n}" for n in range(12)]
+    texts[3], texts[5] = '"so it begins', 'a screen of 27"'
+    path = tmp_path / "notes.csv"
+    path.write_text("".join(form.format(text=t, label="ab"[n % 2]) for n, t in enumerate(texts)))
+    with pytest.raises(ValueError, match="quote mark in row 4"):
+        read_table(path)

@@ -67,9 +67,9 @@ def test_the_ngram_model_equals_lesson_08s_two_tables(short_reviews):
     frame = short_reviews.head(400)
     run = Run(frame, None, NgramSettings(buckets=999, epochs=1))
     x, y = run.classifier.padded(frame.text), frame.label.to_numpy()
-    inside, outside = (np.bincount(x[y == k].ravel(), minlength=1000) + 1.0 for k in (1, 0))
-    inside[0] = outside[0] = 1
-    ratios = np.log(inside / inside.sum() / (outside / outside.sum())) * (inside + outside > 2)
+    inside, outside = (np.bincount(x[y == k].ravel(), minlength=1000) + 2.0 for k in (1, 0))
+    inside[0] = outside[0] = 2
+    ratios = np.log(inside / inside.sum() / (outside / outside.sum())) * (inside + outside > 4)
     ours = ngrams.log_count_ratios(run.classifier.encode(frame.text), y, (1000, 1))
     np.testing.assert_allclose(ours[:, 0], ratios, atol=1e-5)
 

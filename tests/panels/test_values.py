@@ -67,7 +67,8 @@ def test_map_labels_do_not_overlap(classifier):
     assert not any(a.overlaps(b) for a, b in combinations(boxes, 2))
 
 
-def test_the_playground_trains_what_it_shows(imdb):
+def test_the_playground_trains_what_it_shows(imdb, monkeypatch):
+    monkeypatch.setattr("helpers.panels.base.SLICE", 0)
     playground = Playground(*imdb)
     code = code_panel(playground)
     playground.pin()
