@@ -4,6 +4,7 @@ import math
 import os
 
 import joblib
+import pyarrow  # noqa: F401  (on conda-forge, its regexes crash if TensorFlow loads first)
 
 
 def cpu_share() -> int:

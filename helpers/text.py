@@ -13,7 +13,7 @@ import regex
 
 PADDING, UNKNOWN = 0, 1
 RESERVED = ["", "[UNK]"]  # the names Keras gives to ids 0 and 1
-LINE_BREAK = r"(?i)<br\s*/?>"
+LINE_BREAK = regex.compile(r"(?i)<br\b\s*/?>?")  # matches "<br" alone too, if a space cut it off
 # \p{L} is a letter of any script, \p{M} an accent or vowel sign, \p{N} a digit.
 PATTERNS = {
     "words": regex.compile(r"[\p{L}\p{N}][\p{L}\p{M}\p{N}]*(?:'[\p{L}\p{M}\p{N}]+)*"),
@@ -23,10 +23,8 @@ PATTERNS = {
 
 def tokenize(text: str, tokens: str = "words") -> list[str]:
     """Lower-case `text`, drop HTML line breaks and punctuation, and cut it into tokens."""
-    return _tokens_of(regex.sub(LINE_BREAK, " ", text), tokens)
-
-
-def _tokens_of(text: str, tokens: str) -> list[str]:
+    if "<" in text:
+        text = LINE_BREAK.sub(" ", text)
     clean = unicodedata.normalize("NFC", text.lower()).replace("\u2019", "'")
     return PATTERNS[tokens].findall(clean)
 
@@ -114,6 +112,8 @@ class _Texts:
     def __init__(self, texts: Iterable[str]) -> None:
         if isinstance(texts, str):
             raise TypeError("Expected a list of texts, but got one string. Put it in a list.")
+        if hasattr(texts, "columns"):
+            raise TypeError("Expected texts, but got a whole DataFrame. Pass frame.text.")
         try:
             array = pa.array(texts, pa.large_string(), from_pandas=True)
         except (pa.ArrowException, UnicodeError) as error:
@@ -141,10 +141,10 @@ def make_corpus(texts: Iterable[str], tokens: str = "words") -> Corpus:
 def _make_corpus(texts: _Texts, tokens: str) -> Corpus:
     # Five million space-separated chunks hold only 250,000 distinct ones. Arrow finds them,
     # Python tokenizes each once, and NumPy copies the result to wherever that chunk stood.
-    split = pc.ascii_split_whitespace(pc.replace_substring_regex(texts.array, LINE_BREAK, " "))
+    split = pc.ascii_split_whitespace(texts.array)
     chunks = split.flatten().dictionary_encode()
     pieces = pa.array(
-        [_tokens_of(chunk, tokens) for chunk in chunks.dictionary.to_pylist()],
+        [tokenize(chunk, tokens) for chunk in chunks.dictionary.to_pylist()],
         pa.list_(pa.string()),
     )
     found = pieces.flatten().dictionary_encode()

@@ -97,8 +97,9 @@ def load_classifier(path: str | Path) -> Classifier:
 
 def labels_of(frame: pd.DataFrame) -> list[Any]:
     """The sorted labels of a DataFrame, after checking that it has the course's two columns."""
-    if not isinstance(frame, pd.DataFrame) or not {"text", "label"} <= set(frame.columns):
-        raise ValueError("Expected a DataFrame with the columns 'text' and 'label'.")
+    found = list(frame.columns) if isinstance(frame, pd.DataFrame) else [type(frame).__name__]
+    if not {"text", "label"} <= set(found):
+        raise ValueError(f"Expected a DataFrame with the columns 'text' and 'label', not {found}.")
     if frame.empty:
         raise ValueError("The DataFrame has no rows.")
     if frame.label.isna().any():

@@ -1,7 +1,5 @@
 """Lesson 05: the reviews that the model got most wrong."""
 
-import re
-
 import numpy as np
 import pandas as pd
 
@@ -24,7 +22,7 @@ def mistakes_panel(classifier: Classifier, validation: pd.DataFrame) -> Panel:
         if not len(worst):
             return notice("The model made no mistakes on these texts.")
         row = worst[rank - 1]
-        text = re.sub(LINE_BREAK, " ", validation.text.iloc[row])
+        text = LINE_BREAK.sub(" ", validation.text.iloc[row])
         totals = contributions(classifier, text).groupby("token").contribution.sum()
         culprits = totals.sort_values(ascending=bool(truth[row])).index[:6]
         return join(

@@ -75,6 +75,8 @@ def test_bad_frames_are_explained(classifier, short_reviews):
     ]:
         with pytest.raises(ValueError, match=cause):
             train_classifier(bad)
+    with pytest.raises(TypeError, match="Pass frame.text"):
+        classifier.predict(frame)
     with pytest.raises(ValueError, match="not among those trained on"):
         classifier.evaluate(frame.assign(label="good"))
 
