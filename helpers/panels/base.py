@@ -8,10 +8,12 @@ raises a hidden `ping`, the browser copies it to `pong`, and that starts the nex
 change or Stop gets its turn in between. Until a first pong arrives, work runs to its end at once.
 """
 
+import gc
 import threading
 import time
 from collections.abc import Callable, Generator, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from functools import cache
 from typing import Any
 
 import ipywidgets as widgets
@@ -28,6 +30,12 @@ LONGEST_TEXT = 5000
 LOCK = threading.RLock()  # some versions of JupyterLab call back on a second thread
 
 
+@cache
+def _spare_the_libraries() -> None:
+    """Once: or the garbage collector would now and then pause a slider to scan all of Keras."""
+    gc.freeze()
+
+
 class Panel:
     """`controls` are named like `draw`'s arguments. `height` is the picture's, in pixels."""
 
@@ -39,6 +47,7 @@ class Panel:
         extras: Sequence[widgets.Widget] = (),
         below: Sequence[widgets.Widget] = (),
     ) -> None:
+        _spare_the_libraries()
         self.draw, self.controls, self.height = draw, dict(controls), height
         self.defaults = {name: control.value for name, control in controls.items()}
         self.picture, self.view = Html(), widgets.HTML(layout={"margin": "2px 0"})

@@ -19,7 +19,10 @@ def time_panels() -> None:
 
     from helpers.panels.base import Panel
 
-    for panel in [thing for thing in gc.get_objects() if issubclass(type(thing), Panel)]:
+    gc.unfreeze()  # frozen objects are not listed
+    panels = [thing for thing in gc.get_objects() if issubclass(type(thing), Panel)]
+    gc.freeze()
+    for panel in panels:
         if inspect.isgeneratorfunction(panel.draw) or not panel.controls:
             continue
         times = []
