@@ -32,11 +32,11 @@ def run_offline(monkeypatch):
     with socket.socket() as refusing:
         refusing.bind(("127.0.0.1", 0))
 
-        def run(name):
+        def run(name, notebook=None):
             for variable in ("http_proxy", "https_proxy", "HTTP_PROXY", "HTTPS_PROXY"):
                 monkeypatch.setenv(variable, f"http://127.0.0.1:{refusing.getsockname()[1]}")
             monkeypatch.delenv("PYTEST_CURRENT_TEST")  # or ipykernel would hide TensorFlow's log
-            notebook = execute(lesson(name, claims=True))
+            notebook = execute(notebook or lesson(name, claims=True))
             assert noise(notebook) == []
             return notebook
 
@@ -87,3 +87,11 @@ def test_without_optional_data_the_lesson_says_so_and_finishes(
     for variable in ("EMBEDDING_LAB_DATA", "XDG_CACHE_HOME", "HF_HOME"):
         monkeypatch.setenv(variable, str(tmp_path))
     assert "Could not download" in printed(run_offline(name))
+
+
+@pytest.mark.slow
+def test_lesson_10_runs_on_vectors_from_the_reviews(run_offline):
+    notebook = lesson(NAMES[10])
+    for cell in notebook.cells:
+        cell.source = cell.source.replace('SOURCE = "minilm"', 'SOURCE = "reviews"')
+    assert "of 48 dimensions" in printed(run_offline(NAMES[10], notebook))

@@ -19,8 +19,8 @@ MOVES = [
 def main() -> None:
     frames, moments = [], []
     with playground_page() as (page, panel):
-        panel.get_by_role("button", name="Pin this run").click()
         box = panel.bounding_box()
+        panel.get_by_role("button", name="Pin this run").click()
         assert box is not None
         box["width"] = 806
         for number, (name, key) in enumerate(MOVES, start=1):

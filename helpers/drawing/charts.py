@@ -71,7 +71,7 @@ def log_axis(axes: Axes, ticks: Sequence[int]) -> None:
     axes.set_xscale("log")
     axes.minorticks_off()
     axes.set_xticks(ticks, [f"{tick:,}" for tick in ticks])
-    axes.set_xlim(ticks[0] / 1.2, ticks[-1] * 1.2)
+    axes.set_xlim(ticks[0] / 1.2, ticks[-1] * 1.5)
 
 
 def mark(axes: Axes, x: float, y: float) -> None:
@@ -98,7 +98,7 @@ def curves(
     axes.set_ylim(min(0.45, lowest - 0.02), 1.02)
     axes.locator_params(axis="x", nbins=5, integer=True)
     ends = ", ".join(f"{name} {points[-1][1]:.1%}" for name, points in history.items() if points)
-    return picture(axes, f"{title}. Latest: {ends}.")
+    return picture(axes, f"{title}. Latest: {ends or 'none yet'}.")
 
 
 def fit_curves(history: Mapping[str, Sequence[float]], title: str) -> Html:

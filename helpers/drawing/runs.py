@@ -1,6 +1,7 @@
 """The playground's pictures: what a model will see, and how its training went."""
 
 from collections.abc import Mapping, Sequence
+from functools import cache
 
 import numpy as np
 
@@ -61,11 +62,18 @@ def progress(
     """The curves, and something beside them. One batch is noisy, so ten are averaged."""
     batches = np.array(history["training"]).reshape(-1, 2)
     if not len(batches):
-        return columns(tag("div", "width:{}px;height:{}px".format(*CHART)), beside)
-    groups = np.array_split(batches, max(1, min(len(batches) // 10, 40)))
-    smooth = {**history, "training": [tuple(group.mean(axis=0)) for group in groups]}
-    chart = curves(smooth, epochs, pinned=pinned, size=CHART)
+        chart = _empty_chart()
+    else:
+        groups = np.array_split(batches, max(1, min(len(batches) // 10, 40)))
+        smooth = {**history, "training": [tuple(group.mean(axis=0)) for group in groups]}
+        chart = curves(smooth, epochs, pinned=pinned, size=CHART)
     return columns(tag("div", f"width:{CHART[0]}px", chart), beside)
+
+
+@cache
+def _empty_chart() -> Html:
+    """Drawn once, so that the first answer to a slider need not wait for matplotlib."""
+    return curves({"training": [], "validation": []}, Settings.epochs, size=CHART)
 
 
 def result(accuracy: float, seconds: float, texts: int, words: Mapping[str, list[str]]) -> Html:

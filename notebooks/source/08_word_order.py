@@ -185,12 +185,24 @@ print(f"{small_score:.1%}, from 4,000 reviews")
 # **Predict:** with only 4,096 buckets, will adding bigrams help or hurt?
 
 # %%
-buckets_panel(training, validation)
+panel = buckets_panel(training, validation)
+for buckets in [2**12, 2**20]:  # start the chart off with a few runs
+    panel.set(buckets=buckets, ngram_length=1)
+    panel.set(ngram_length=2)
+panel
+
+# %% tags=["claim"]
+shown = {}
+for buckets in [2**12, 2**20]:
+    for n in (1, 2):
+        panel.set(buckets=buckets, ngram_length=n)
+        shown[buckets, n] = float(panel.picture.split('%"')[0].split(": ")[-1])
+assert shown[2**12, 1] > shown[2**12, 2] + 1 and shown[2**20, 2] > shown[2**20, 1] + 1
 
 # %% [markdown]
-# Things to try:
+# With few buckets they hurt, and with many they help.
 #
-# - Draw the whole curve for "words only", then for bigrams. Where do the curves cross, and why?
+# - Fill in both curves. Where do they cross?
 # - Add trigrams, which are runs of three. How many buckets do they need before they pay?
 #
 # `train_ngram_classifier` uses trigrams and two million buckets. After training it multiplies the
@@ -231,8 +243,8 @@ check(bigrams)
 
 # %% tags=["exercise"]
 def log_count_ratio(in_positive, in_negative):
-    """For each n-gram, ln(its share among positives / its share among negatives)."""
-    # Hint: Add 1 to both arrays before anything else.
+    """Add 1 to each count, then give ln(share among positives / share among negatives)."""
+    # Hint: NumPy works on whole arrays, so you need no loop.
     # Hint: An array divided by its own sum gives shares.
     p, q = in_positive + 1, in_negative + 1
     return np.log((p / p.sum()) / (q / q.sum()))
@@ -245,7 +257,7 @@ check(log_count_ratio)
 #
 # **Why can bigrams make a model with few buckets worse?**
 #
-# - [ ] Bigrams carry no information :: With enough buckets they add a few points.
+# - [ ] Bigrams carry no information :: With enough buckets they help.
 # - [x] They crowd the buckets :: Each useful word now shares its number with hundreds of bigrams.
 #
 # **Which of these can the trigram model not treat as a negation? Decide, then use `best.predict`.**
@@ -258,6 +270,6 @@ check(log_count_ratio)
 #
 # - Convolutions and GRUs see order, but cost more, and need more data to profit from it.
 # - An unmasked GRU must have its padding at the front.
-# - Hashed n-grams with one number each are quick, and very hard to beat on a small data set.
+# - Hashed n-grams with one number each are quick, and very hard to beat on these reviews.
 #
 # Next: [09 · word2vec](09_word2vec.ipynb)

@@ -12,6 +12,7 @@ import time
 import keras
 import nltk
 import numpy as np
+import pandas as pd
 from gensim.models import Word2Vec
 from sklearn.metrics import confusion_matrix
 
@@ -174,9 +175,7 @@ neighbours_panel({"Your text": WordVectors(own.index_to_key, own.vectors)}, comm
 # ## A cautionary tale: 1,000 sentences
 #
 # A much-copied tutorial trains on 1,000 sentences from IMDB (Kotzias and colleagues, 2015). It
-# hashes the words into 500 ids, and uses the Flatten head. This cell needs a small download.
-#
-# **Predict:** it reaches about 96% on its training sentences. What does it score on the others?
+# hashes the words into 500 ids, and uses the Flatten head. The sentences are a small download.
 
 
 # %%
@@ -192,29 +191,34 @@ def tutorial(seen, unseen):
     return [model.evaluate(*encode(frame), verbose=0)[1] for frame in (seen, unseen)]
 
 
-scores = {}
+def compare(seen, unseen):
+    on_training, held_out = tutorial(seen, unseen)
+    return {
+        "tutorial, on training": on_training,
+        "tutorial, held out": held_out,
+        "Settings(), held out": train_classifier(seen).evaluate(unseen),
+        "tf-idf, held out": tfidf_accuracy(seen, unseen),
+    }
+
+
+# %% [markdown]
+# Two hundred held-out sentences are a noisy test, so we average over three splits.
+#
+# **Predict:** the tutorial reaches about 95% on its training sentences. What does it score on the
+# others?
+
+# %%
+keras.utils.set_random_seed(0)
 try:
     thousand = load_thousand_sentences()
+    runs = pd.DataFrame(compare(*split_labelled(thousand, seed=seed)) for seed in range(3))
+    print(runs.mean().round(2).to_string())
 except DataUnavailable as problem:
     print(problem)
-else:
-    keras.utils.set_random_seed(0)
-    for seed in range(3):  # 200 sentences are a noisy test, so we average three splits
-        seen, unseen = split_labelled(thousand, seed=seed)
-        found = [*tutorial(seen, unseen), train_classifier(seen).evaluate(unseen)]
-        found.append(tfidf_accuracy(seen, unseen))
-        names = [
-            "tutorial, on training",
-            "tutorial, held out",
-            "Settings(), held out",
-            "tf-idf, held out",
-        ]
-        for name, score in zip(names, found, strict=True):
-            scores[name] = scores.get(name, 0) + score / 3
-    print(*(f"{name:>21}: {score:.0%}" for name, score in scores.items()), sep="\n")
 
 # %% tags=["claim"]
-if scores:
+if "runs" in globals():
+    scores = runs.mean()
     assert (
         0.93 < scores["tutorial, on training"] < 0.99 and 0.54 < scores["tutorial, held out"] < 0.68
     )

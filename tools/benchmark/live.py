@@ -19,7 +19,7 @@ WATCH = """panel => {
         const since = performance.now() - window.moved;
         if (changes.some(change => change.target.contains(card))) {
             seen.first ??= since;
-            if (card.querySelector('img')) seen.curve ??= since;
+            if (card.querySelector('img[alt*="%"]')) seen.curve ??= since;
             if (card.textContent.includes('on validation')) seen.result ??= since;
         }
         if (panel.textContent.includes('Stopped')) seen.stopped ??= since;
