@@ -70,11 +70,6 @@ class Sequences:
         starts = self.starts + (self.lengths - lengths) if side == "pre" else self.starts
         return Sequences(self.ids, starts, lengths)
 
-    def limited(self, vocab_size: int) -> "Sequences":
-        """Ids are ranked by frequency, so a smaller vocabulary is one comparison."""
-        ids = np.where(self.ids < vocab_size, self.ids, UNKNOWN)
-        return Sequences(ids, self.starts, self.lengths)
-
     def padded(self, length: int, side: str) -> np.ndarray:
         """A (texts, length) batch with zeros in front ("pre") or behind ("post")."""
         batch = np.full((len(self), length), PADDING, dtype=np.int32)

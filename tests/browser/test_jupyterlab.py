@@ -92,6 +92,7 @@ def test_two_playgrounds_survive_interrupt_reload_and_restart(lab):
         assert result(lab, panel, "GRU (16,)") < 60
 
         press(panel, "Reset")
+        assert result(lab, panel, "160,017 parameters") == default
         start_a_long_run(lab, panel)
         page.evaluate("jupyterapp.shell.currentWidget.sessionContext.restartKernel()")
         lab.wait_for_kernel(page)
