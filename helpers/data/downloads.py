@@ -126,10 +126,13 @@ def fetch_minilm() -> Path:
     """That folder, from the Hugging Face hub if need be."""
     if found := find_minilm():
         return found
-    from huggingface_hub import hf_hub_download
+    from huggingface_hub import constants, get_hf_file_metadata, hf_hub_download, hf_hub_url
 
     folder = writable_folder() / MINILM_FOLDER
     try:
+        # With no network this fails at once, where a download would retry, noisily, for 20 s.
+        address = hf_hub_url(MINILM, "vocab.txt")
+        get_hf_file_metadata(address, token=False, timeout=constants.HF_HUB_ETAG_TIMEOUT)
         for file in ("vocab.txt", "model.safetensors"):
             # The model is public. Without token=False, Colab asks for access to its secrets.
             Path(hf_hub_download(MINILM, file, local_dir=folder, token=False)).chmod(0o644)
