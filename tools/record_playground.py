@@ -23,7 +23,7 @@ def main() -> None:
         panel.get_by_role("button", name="Pin this run").click()
         assert box is not None
         box["width"] = 806
-        for number, (name, key) in enumerate(MOVES, start=1):
+        for number, (name, key) in enumerate([("Seed", "Shift"), *MOVES]):  # open on a result
             control(panel, name).press(key)
             until = time.perf_counter() + (1.8 if number % 4 == 0 else 0.1)
             while time.perf_counter() < until:
