@@ -104,7 +104,9 @@ def test_the_ends_of_every_control(make, name):
         for value in choices(control):
             panel.set(**panel.defaults | {key: value})
             assert_sensible(panel)
-            pictures.add(panel.picture)
+            # A dozen texts may score the same under other weights; the time shown always differs.
+            weights = panel.classifier.vectors.tobytes() if name == "playground" else None
+            pictures.add((re.sub(r"in [\d.]+ s", "", panel.picture), weights))
         if len(choices(control)) > 1 and name not in ("grade", "transfer"):
             assert len(pictures) > 1, f"{key} does nothing"
 
