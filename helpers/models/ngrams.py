@@ -1,59 +1,56 @@
-"""Lesson 08's features: the distinct hashed n-grams of each text, and how telling each one is."""
+"""Lesson 08's model: each hashed n-gram has a score for each label, and a text adds them up."""
 
-from collections.abc import Iterator
-from functools import lru_cache
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
 
+import keras
 import numpy as np
 
+from helpers.models.classifier import Classifier
+from helpers.models.hashing import hashed_ngrams, hashes_of, rows_of
+from helpers.models.labels import for_each_label, outputs_for
 from helpers.models.settings import NgramSettings
-from helpers.text import Corpus, Sequences, hash_id
-
-SMOOTHING = 2  # added to every count; it beats the usual 1 on validation
+from helpers.text import Sequences, make_corpus
 
 
-@lru_cache(maxsize=2)
-def word_hashes(words: tuple[str, ...]) -> np.ndarray:
-    return np.array([hash_id(word, 2**32) - 1 for word in words], dtype=np.uint32)
+def build_ngram_model(settings: NgramSettings, labels: int, length_power: float) -> keras.Model:
+    """The sum of a text's rows, over its number of rows to `length_power`, plus a bias."""
+    outputs, activation = outputs_for(labels)
+    ids = keras.Input((None,), dtype="int32")
+    rows = keras.layers.Embedding(settings.buckets + 1, outputs, "zeros", name="scores")(ids)
+    count = keras.ops.sum(keras.ops.cast(keras.ops.sign(ids), "float32"), axis=1, keepdims=True)
+    total = keras.ops.sum(rows, axis=1) / count**length_power
+    # The bias is a table with one row, which every text looks up.
+    bias = keras.layers.Embedding(1, outputs, "zeros", name="bias")(0 * ids[:, 0])
+    return keras.Model(ids, keras.layers.Activation(activation)(total + bias))
 
 
-def rows_of(hashes: np.ndarray, buckets: int) -> np.ndarray:
-    """Rows 1 to `buckets` of the table; row 0 is left for padding."""
-    return hashes % np.uint32(buckets) + np.uint32(1)
+@dataclass(frozen=True, eq=False)
+class NgramClassifier(Classifier):
+    kind = "ngrams"
 
+    settings: NgramSettings
+    length_power: float
 
-def hashed_ngrams(corpus: Corpus, settings: NgramSettings) -> Sequences:
-    """For each text, the sorted and distinct table rows of all its n-grams."""
-    ids, lengths = zip(*_in_blocks(corpus, settings), strict=True)
-    return Sequences.packed(np.concatenate(ids), np.concatenate(lengths))
+    @property
+    def vectors(self) -> np.ndarray:
+        """Each word's own row: its scores, without those of its subwords."""
+        rows = rows_of(hashes_of(tuple(self.words)), self.settings.buckets)
+        return self.model.weights[0].numpy()[rows]
 
+    def encode(self, texts: Iterable[str]) -> Sequences:
+        return hashed_ngrams(make_corpus(texts, self.settings.tokens), self.settings)
 
-def _in_blocks(corpus: Corpus, settings: NgramSettings) -> Iterator[tuple[np.ndarray, np.ndarray]]:
-    hashes = word_hashes(corpus.words)
-    # A text's number in its block takes 7 bits and a row takes 25, so both fit one 32-bit key,
-    # and one sort finds the repeats in 127 texts at once.
-    for start in range(0, len(corpus.sequences), 127):
-        block = corpus.sequences[start : start + 127]
-        firsts = np.arange(len(block) + 1, dtype=np.uint32) << 25
-        text = np.repeat(firsts[:-1], block.lengths)
-        grams = words = hashes.take(block.flat())
-        found = []
-        for n in range(settings.ngram_length):
-            if n:  # mixing the words' hashes is far quicker than hashing the joined words
-                grams = grams[:-1] * np.uint32(1_000_003) + words[n:]
-            within_one_text = text[n:] == text[: len(grams)]
-            found.append((text[n:] | rows_of(grams, settings.buckets))[within_one_text])
-        keys = np.sort(np.concatenate(found))
-        keys = keys[np.append(True, keys[1:] != keys[:-1])]
-        yield (keys % 2**25).astype(np.int32), np.diff(np.searchsorted(keys, firsts))
+    def padded(self, texts: Iterable[str]) -> np.ndarray:
+        ids = self.encode(texts)
+        return ids.padded(ids.lengths.max(), "post")
 
+    def logits(self, texts: Sequences, weights: Sequence[np.ndarray]) -> Iterator[np.ndarray]:
+        table, bias = weights
+        for start in range(0, len(texts), 2500):
+            batch = texts[start : start + 2500]
+            totals = batch.counts(len(table)) @ table
+            yield totals / batch.lengths[:, None] ** self.length_power + bias
 
-def log_count_ratios(texts: Sequences, labels: np.ndarray, shape: tuple[int, ...]) -> np.ndarray:
-    """(rows, outputs): the log of how much commoner a row is inside a class than outside it."""
-    rows, outputs = shape
-    everywhere = np.bincount(texts.ids, minlength=rows).astype(np.float32)
-    ratios = np.zeros(shape, dtype=np.float32)
-    for column, label in enumerate(range(outputs) if outputs > 1 else [1]):
-        inside = np.bincount(texts[labels == label].flat(), minlength=rows).astype(np.float32)
-        inside, outside = inside + SMOOTHING, everywhere - inside + SMOOTHING
-        ratios[:, column] = np.log(inside / inside.sum() / (outside / outside.sum()))
-    return ratios * (everywhere > 0)[:, None]
+    def word_scores(self, count: int | None = None) -> np.ndarray:
+        return for_each_label(self.vectors[:count])

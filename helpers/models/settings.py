@@ -1,15 +1,18 @@
 """What a learner can choose about a model, checked as soon as it is chosen."""
 
-import math
 from dataclasses import dataclass, fields
 from numbers import Integral
+
+from helpers.models.heads import HEADS, Head
+from helpers.text.plain import RULES
 
 CHOICES = {
     "padding": ("pre", "post"),
     "truncating": ("pre", "post"),
     "mask": (True, False),
-    "head": ("average", "flatten", "gru"),
-    "tokens": ("words", "characters"),
+    "subwords": (True, False),
+    "head": tuple(HEADS),
+    "tokens": tuple(RULES),
 }
 RANGES = {
     "vocab_size": (3, 1_000_000),
@@ -20,7 +23,7 @@ RANGES = {
     "buckets": (2, 2**24),
     "ngram_length": (1, 5),
 }
-GRU_UNITS = 16
+MOST_WEIGHTS = 50_000_000
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -61,59 +64,46 @@ class Settings(BaseSettings):
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        if self.vocab_size * self.embedding_dim > 50_000_000:
-            raise ValueError("vocab_size x embedding_dim must be at most 50,000,000.")
-        if self.head != "average" and self.max_length * self.embedding_dim > 250_000:
+        head = HEADS[self.head]
+        if self.vocab_size * self.embedding_dim > MOST_WEIGHTS:
+            raise ValueError(f"vocab_size x embedding_dim must be at most {MOST_WEIGHTS:,}.")
+        if head.reads_order and self.max_length * self.embedding_dim > 250_000:
             raise ValueError("With this head, max_length x embedding_dim must be at most 250,000.")
+        if self.max_length < head.shortest:
+            raise ValueError(f"With this head, max_length must be at least {head.shortest}.")
 
     @property
     def masked(self) -> bool:
-        """Whether the head skips padding. Flatten cannot, whatever `mask` says."""
-        return self.mask and self.head != "flatten"
+        """Whether padding is skipped. Some heads cannot skip it, whatever `mask` says."""
+        return self.mask and HEADS[self.head].can_mask
+
+    @property
+    def masked_average(self) -> bool:
+        """Whether the logit is simply the mean of the words' own scores, plus the bias."""
+        return self.masked and not HEADS[self.head].reads_order
+
+    def make_head(self) -> Head:
+        return HEADS[self.head](self.max_length, self.padding, self.masked)
 
     def shapes(self, outputs: int = 1) -> list[tuple[str, tuple[int, ...], int]]:
-        """Each layer's name, its output shape for one text, and its number of parameters."""
-        length, dim = self.max_length, self.embedding_dim
-        name, width, parameters = {
-            "average": ("Average", dim, 0),
-            "flatten": ("Flatten", length * dim, 0),
-            "gru": ("GRU", GRU_UNITS, 3 * GRU_UNITS * (dim + GRU_UNITS + 2)),
-        }[self.head]
+        """Each part's name, its output shape for one text, and its number of parameters."""
+        head = self.make_head()
+        width, parameters = head.size(self.embedding_dim)
+        table = self.vocab_size * self.embedding_dim
         return [
-            ("Embedding", (length, dim), self.vocab_size * dim),
-            (name, (width,), parameters),
+            ("Embedding", (self.max_length, self.embedding_dim), table),
+            (head.title, (width,), parameters),
             ("Dense", (outputs,), (width + 1) * outputs),
         ]
 
 
 @dataclass(frozen=True, kw_only=True)
 class NgramSettings(BaseSettings):
-    """Lesson 08's model: runs of up to `ngram_length` tokens, hashed into `buckets` rows."""
+    """Lesson 08's model: runs of up to `ngram_length` tokens, hashed into `buckets` rows.
+
+    `subwords` adds each word's runs of three and of four letters, as fastText does.
+    """
 
     buckets: int = 2**21
     ngram_length: int = 3
-
-
-@dataclass(frozen=True)
-class Schedule:
-    """The batch size, and a learning rate that falls in a straight line to 0 over `steps`."""
-
-    batch_size: int
-    steps: int
-    rate: float
-    epsilon: float = 1e-7  # Adam's default
-
-
-def schedule(settings: Settings | NgramSettings, texts: int) -> Schedule:
-    """Small data gets small batches, so that it too gets enough steps to learn from."""
-    # A large epsilon stops Adam from giving an n-gram seen once as big a step as a common one.
-    wanted, rate, epsilon = {
-        "average": (80, 0.05, 1e-7),
-        "flatten": (80, 0.01, 1e-7),
-        "gru": (80, 0.02, 1e-7),
-        "ngrams": (40, 0.03, 1e-4),
-    }[settings.head if isinstance(settings, Settings) else "ngrams"]
-    batch_size = min(math.ceil(texts / wanted), 25_000 // wanted)
-    per_epoch = math.ceil(texts / batch_size)
-    gentler = min(1, math.sqrt(wanted / per_epoch))  # large data takes more steps, so smaller ones
-    return Schedule(batch_size, per_epoch * settings.epochs, rate * gentler, epsilon)
+    subwords: bool = False

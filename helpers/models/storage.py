@@ -1,53 +1,88 @@
 """The saved classifier: a NumPy .npz archive of the weights and one JSON header. No pickle."""
 
+import datetime
 import json
+import shutil
 import uuid
-from collections.abc import Iterator
-from contextlib import contextmanager
-from dataclasses import asdict
+from collections.abc import Callable
+from decimal import Decimal
 from pathlib import Path
-from typing import Any
+from typing import Any, BinaryIO
 
 import numpy as np
+import pandas as pd
 
-from helpers.models.settings import NgramSettings, Settings
+VERSION = 2
+# JSON holds only numbers and strings, so other labels are stored as [kind, part, part...].
+# Each kind has its type, how to take one apart, and how to put it together.
+KINDS: dict[str, tuple[Any, Callable[[Any], Any], Callable[..., Any]]] = {
+    "interval": (pd.Interval, lambda x: [x.left, x.right, x.closed], pd.Interval),
+    "period": (pd.Period, lambda x: [str(x), x.freqstr], pd.Period),
+    "datetime": (datetime.datetime | np.datetime64, lambda x: [str(x)], pd.Timestamp),
+    "date": (datetime.date, lambda x: [str(x)], datetime.date.fromisoformat),
+    "time": (datetime.time, lambda x: [str(x)], datetime.time.fromisoformat),
+    "timedelta": (datetime.timedelta | np.timedelta64, lambda x: [str(x)], pd.Timedelta),
+    "decimal": (Decimal, lambda x: [str(x)], Decimal),
+    "bytes": (bytes, lambda x: [x.hex()], bytes.fromhex),
+    "tuple": (tuple, list, lambda *parts: parts),
+}
 
-VERSION = 1
-KINDS = {"embedding": Settings, "ngrams": NgramSettings}
-FACTS = ("words", "labels", "label_names", "short_length")
 
-
-def write(
-    path: Path, settings: Settings | NgramSettings, facts: dict[str, Any], weights: list[np.ndarray]
-) -> None:
-    kind = "embedding" if isinstance(settings, Settings) else "ngrams"
-    header = json.dumps({"version": VERSION, "kind": kind, "settings": asdict(settings), **facts})
+def write(path: Path, facts: dict[str, Any], weights: list[np.ndarray]) -> None:
+    labels = [_stored(label) for label in facts["labels"]]
+    header = json.dumps({"version": VERSION, **facts, "labels": labels})
+    path = path.resolve()  # through a link, replace the file and not the link
     path.parent.mkdir(parents=True, exist_ok=True)
     # Renaming is atomic, so a crash or a full disk leaves any older file whole.
     temporary = path.with_name(f".{uuid.uuid4().hex}.tmp")
     try:
         with temporary.open("wb") as file:
+            if path.exists():
+                shutil.copymode(path, temporary)
             np.savez(file, *weights, header=np.frombuffer(header.encode(), np.uint8))
         temporary.replace(path)
     finally:
         temporary.unlink(missing_ok=True)
 
 
-@contextmanager
-def read(path: Path) -> Iterator[tuple[Settings | NgramSettings, dict[str, Any], list[np.ndarray]]]:
-    """Settings, facts and weights. An error while the caller uses them also counts as damage."""
-    with path.open("rb") as file:
-        try:
-            archive = np.load(file, allow_pickle=False)
-            header = json.loads(archive["header"].tobytes())
-            if header["version"] <= VERSION:
-                weights = [archive[f"arr_{i}"] for i in range(len(archive) - 1)]
-                settings = KINDS[header["kind"]](**header["settings"])
-                yield settings, {name: header[name] for name in FACTS}, weights
-                return
-        except Exception as error:  # zip, NumPy, JSON and Keras each have errors of their own
-            raise ValueError(f"{path} is damaged, or is not a saved classifier.") from error
-    raise ValueError(
-        f"{path} has format version {header['version']}, and this Embedding Lab reads up to "
-        f"version {VERSION}. Upgrade Embedding Lab to open it."
-    )
+class TooNew(ValueError):
+    pass
+
+
+def read(file: BinaryIO) -> tuple[dict[str, Any], list[np.ndarray]]:
+    """The facts and the weights, in today's format whichever the file has."""
+    archive = np.load(file, allow_pickle=False)
+    facts = json.loads(archive["header"].tobytes())
+    version = facts.pop("version")
+    if version > VERSION:
+        raise TooNew(
+            f"{file.name} has format version {version}, and this Embedding Lab reads up to "
+            f"version {VERSION}. Upgrade Embedding Lab to open it."
+        )
+    weights = [archive[f"arr_{i}"] for i in range(len(archive) - 1)]
+    if version == 1:
+        return _from_format_1(facts, weights)
+    return facts | {"labels": [_restored(label) for label in facts["labels"]]}, weights
+
+
+def _from_format_1(
+    facts: dict[str, Any], weights: list[np.ndarray]
+) -> tuple[dict[str, Any], list[np.ndarray]]:
+    facts["settings"]["tokens"] += ", format 1"
+    if facts["kind"] == "embedding":
+        return facts | {"short_power": 1}, weights
+    del facts["short_length"]
+    table, kernel, bias = weights
+    return facts | {"length_power": 0}, [table @ kernel, bias[None]]
+
+
+def _stored(label: Any) -> Any:
+    for kind, (type_, parts, _) in KINDS.items():
+        if isinstance(label, type_):
+            return [kind, *map(_stored, parts(label))]
+    label = label.item() if isinstance(label, np.generic) else label
+    return label if isinstance(label, int | float | str) else str(label)
+
+
+def _restored(label: Any) -> Any:
+    return KINDS[label[0]][2](*map(_restored, label[1:])) if isinstance(label, list) else label
