@@ -1,12 +1,13 @@
 """Lesson 08's features, for many texts at once: the table rows of each text's distinct n-grams."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence, Sized
 from functools import lru_cache
 
 import numpy as np
+import pandas as pd
 
 from helpers.models.settings import NgramSettings
-from helpers.text import Corpus, Sequences, hash_id
+from helpers.text import Sequences, hash_id, make_corpus
 
 # A text's number in its block takes 7 bits and a row takes 25, so both fit one 32-bit key, and
 # one sort finds the repeats in a whole block.
@@ -23,17 +24,23 @@ def rows_of(hashes: np.ndarray, buckets: int) -> np.ndarray:
     return hashes % np.uint32(buckets) + np.uint32(1)
 
 
-def hashed_ngrams(corpus: Corpus, settings: NgramSettings) -> Sequences:
+def hashed_ngrams(texts: Iterable[str], settings: NgramSettings) -> Sequences:
     """For each text, the sorted and distinct rows of all its n-grams, and perhaps its subwords."""
-    hashes, ids, lengths = hashes_of(corpus.words), [], []
-    pieces = subwords(corpus.words) if settings.subwords else None
+    texts = texts if isinstance(texts, Sized) else list(texts)  # they may be read twice
+    corpus, ids, lengths = make_corpus(texts, settings.tokens), [], []
+    hashes = hashes_of(corpus.words)
+    if settings.subwords:
+        chunks = make_corpus(texts, "chunks")
+        pieces = subwords(chunks.words)
     for start in range(0, len(corpus.sequences), BLOCK):
         block = corpus.sequences[start : start + BLOCK]
         firsts = np.arange(len(block) + 1, dtype=np.uint32) << ROW_BITS
-        words, text = block.flat(), np.repeat(firsts[:-1], block.lengths)
-        found = list(_runs(hashes.take(words), text, settings.ngram_length))
-        if pieces is not None:
-            found.append((pieces[words].flat(), np.repeat(text, pieces.lengths[words])))
+        text = np.repeat(firsts[:-1], block.lengths)
+        found = list(_runs(hashes.take(block.flat()), text, settings.ngram_length))
+        if settings.subwords:
+            block = chunks.sequences[start : start + BLOCK]
+            own, text = pieces[block.flat()], np.repeat(firsts[:-1], block.lengths)
+            found.append((own.flat(), np.repeat(text, own.lengths)))
         keys = [owner | rows_of(grams, settings.buckets) for grams, owner in found]
         ranked = np.sort(np.concatenate(keys))
         distinct = ranked[np.append(True, ranked[1:] != ranked[:-1])]
@@ -42,16 +49,15 @@ def hashed_ngrams(corpus: Corpus, settings: NgramSettings) -> Sequences:
     return Sequences.packed(np.concatenate(ids), np.concatenate(lengths))
 
 
-def subwords(words: Sequence[str]) -> Sequences:
-    """For each word of three letters or more, the hashes of the runs of 3 and 4 in "<word>"."""
-    marked = [f"<{word}>" if len(word) > 2 else "" for word in words]
-    letters = np.frombuffer("".join(marked).encode("utf-32-le"), np.uint32)
-    alphabet, numbers = np.unique(letters, return_inverse=True)
-    hashes = hashes_of(tuple(f"letter {letter}" for letter in alphabet)).take(numbers)
-    word = np.repeat(np.arange(len(words)), [len(spelling) for spelling in marked])
-    _, _, threes, fours = _runs(hashes, word, 4)
-    grams, owners = np.concatenate([threes[0], fours[0]]), np.concatenate([threes[1], fours[1]])
-    return Sequences.packed(grams[np.argsort(owners)], np.bincount(owners, minlength=len(words)))
+def subwords(chunks: Sequence[str]) -> Sequences:
+    """For each chunk, the hashes of the runs of two to four characters in " chunk "."""
+    marked = [f" {chunk} " for chunk in chunks]
+    numbers, alphabet = pd.factorize(np.frombuffer("".join(marked).encode("utf-32-le"), np.uint32))
+    hashes = hashes_of(tuple(f"character {code}" for code in alphabet)).take(numbers)
+    chunk = np.repeat(np.arange(len(chunks)), [len(spelling) for spelling in marked])
+    _, *runs = _runs(hashes, chunk, 4)
+    grams, owners = map(np.concatenate, zip(*runs, strict=True))
+    return Sequences.packed(grams[np.argsort(owners, kind="stable")], np.bincount(owners))
 
 
 def _runs(

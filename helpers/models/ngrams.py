@@ -10,7 +10,7 @@ from helpers.models.classifier import Classifier
 from helpers.models.hashing import hashed_ngrams, hashes_of, rows_of
 from helpers.models.labels import for_each_label, outputs_for
 from helpers.models.settings import NgramSettings
-from helpers.text import Sequences, make_corpus
+from helpers.text import Sequences
 
 
 def build_ngram_model(settings: NgramSettings, labels: int, length_power: float) -> keras.Model:
@@ -39,7 +39,7 @@ class NgramClassifier(Classifier):
         return self.model.weights[0].numpy()[rows]
 
     def encode(self, texts: Iterable[str]) -> Sequences:
-        return hashed_ngrams(make_corpus(texts, self.settings.tokens), self.settings)
+        return hashed_ngrams(texts, self.settings)
 
     def padded(self, texts: Iterable[str]) -> np.ndarray:
         ids = self.encode(texts)

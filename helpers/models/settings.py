@@ -101,7 +101,7 @@ class Settings(BaseSettings):
 class NgramSettings(BaseSettings):
     """Lesson 08's model: runs of up to `ngram_length` tokens, hashed into `buckets` rows.
 
-    `subwords` adds each word's runs of three and of four letters, as fastText does.
+    `subwords` adds the runs of two to four characters between spaces, much as fastText does.
     """
 
     buckets: int = 2**21

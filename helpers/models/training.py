@@ -30,8 +30,10 @@ class Pretrained(NamedTuple):
 
 def schedule(settings: Settings, texts: int) -> Schedule:
     size, steps = batches_for(texts, wanted=80, largest=312)
-    gentler = min(1, math.sqrt(80 / steps))  # large data takes more steps, so smaller ones
-    return Schedule(size, steps * settings.epochs, round(settings.make_head().rate * gentler, 4))
+    rate = settings.make_head().rate
+    rate *= min(1, math.sqrt(80 / steps))  # large data takes more steps, so smaller ones
+    rate *= min(1, math.sqrt(16 / min(64, settings.embedding_dim)))  # a wide table learns faster
+    return Schedule(size, steps * settings.epochs, round(rate, 4))
 
 
 class Run(Loop):

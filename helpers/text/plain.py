@@ -11,6 +11,7 @@ RESERVED = ["", "[UNK]"]  # the names Keras gives to ids 0 and 1
 RULES = {
     "words": tokens.words,
     "stems": tokens.stems,
+    "chunks": tokens.chunks,
     "characters": tokens.characters,
     "words, format 1": first_tokens.words,
     "characters, format 1": first_tokens.characters,
@@ -20,7 +21,7 @@ RULES = {
 def tokenize(text: str, tokens: str = "words") -> list[str]:
     """Lower-case `text`, drop HTML line breaks and punctuation, and cut it into tokens."""
     if tokens not in RULES:
-        raise ValueError(f"tokens must be 'words', 'stems' or 'characters', not {tokens!r}.")
+        raise ValueError(f"tokens must be one of {tuple(RULES)}, not {tokens!r}.")
     return RULES[tokens](text)
 
 

@@ -6,7 +6,7 @@ from itertools import pairwise
 
 import regex
 
-LINE_BREAK = re.compile(r"(?i)<br\b\s*/?>?")
+LINE_BREAK = re.compile(r"(?i)<br\b>?|/>")  # each half of "<br />"
 ENGLISH_WORD = re.compile(r"[a-z0-9]+(?:'[a-z0-9]+)*")
 # The rest is for other scripts. \p{L} is any letter, \p{M} an accent and \p{N} a digit.
 INVISIBLE = regex.compile(r"(?V1)[\p{Default_Ignorable_Code_Point}--\u200b]")  # soft hyphens...
@@ -17,6 +17,7 @@ EMOJI = r"\p{Regional_Indicator}{2}|[\p{So}\p{Extended_Pictographic}]"
 RUN = rf"(?:[[\p{{L}}\p{{N}}]&&[{UNSPACED}]]\p{{M}}*)+"
 PIECE = regex.compile(rf"(?V1)({WORD}|{EMOJI})|({RUN})")
 CHARACTER = regex.compile(rf"[\p{{L}}\p{{N}}]\p{{M}}*|{EMOJI}")
+MARKS = regex.compile(r"[\p{P}\p{Sc}\p{Sk}\p{Sm}]{1,3}")
 
 
 def tidy(text: str) -> str:
@@ -43,11 +44,18 @@ def words(text: str) -> list[str]:
 
 
 def stems(text: str) -> list[str]:
-    """Each word, then its first three and first five letters, which its other forms share."""
+    """Words, their first three and five letters (which other forms share), and punctuation."""
     tokens = []
-    for word in words(text):
-        tokens += [word, f"{word[:3]}-", f"{word[:5]}-"] if len(word) > 3 else [word]
+    for chunk in LINE_BREAK.sub(" ", text).split():
+        for word in words(chunk):
+            tokens += [word, f"{word[:3]}-", f"{word[:5]}-"] if len(word) > 3 else [word]
+        tokens += MARKS.findall(chunk)
     return tokens
+
+
+def chunks(text: str) -> list[str]:
+    """Whatever stands between spaces, punctuation and all."""
+    return tidy(text).split()
 
 
 def characters(text: str) -> list[str]:
