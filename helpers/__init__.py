@@ -12,7 +12,7 @@ _HOMES = {
     "load_imdb": "data.imdb",
     "load_imdb_test": "data.imdb",
     "read_labelled": "data.labelled",
-    "split_labelled": "data.labelled",
+    "split_labelled": "data.splitting",
     "tokenize": "text",
     "Settings": "models.settings",
     "train_classifier": "models.training",

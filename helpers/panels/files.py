@@ -1,32 +1,40 @@
 """Lesson 11: upload or name a file, and confirm how it was read."""
 
-import tempfile
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-import ipywidgets as widgets
 import pandas as pd
 
-from helpers.data.labelled import candidates, pick_columns, report
-from helpers.data.tables import read_plain_text, read_table
+from helpers.data.files import ENCODINGS, existing, read_text
+from helpers.data.headers import TOP
+from helpers.data.labelled import labelled_rows, report
+from helpers.data.tables import Table, read_table
 from helpers.drawing.markup import Html, join, line, note, notice, short, table, title
 from helpers.panels.base import Panel
 from helpers.panels.controls import choice, word_box
+from helpers.panels.upload import Uploader
 
-GUESS = "(guess)"
+GUESS = {"(guess)": "(guess)"}
+HEADERS = {"No header": "none", **{f"Row {n}": n for n in range(1, TOP + 1)}}
 
 
 class FilePanel(Panel):
-    """Holds `example` until a file is given. Subclasses say how to read and show one."""
+    """Holds `example` until a file is given. Subclasses say how to read and show one.
 
-    def __init__(self, example: Any, controls: dict[str, widgets.Widget], height: int) -> None:
-        self.example, self._content, self._problem = example, None, ""
-        self._uploads = tempfile.TemporaryDirectory()
+    `name` is the name of the file, or of the example.
+    """
+
+    def __init__(self, example: Any, name: str, menus: Mapping[str, str]) -> None:
+        self.example, self._example_name, self.name = example, name, name
+        self._content, self._problem, self._path = None, "", ""
+        self.uploader = Uploader(lambda path: self.set(path=str(path)))
         path = word_box("File or folder", "", width=784)
         path.placeholder, path.continuous_update = "Type a path and press Enter, or upload", False
-        self.upload = widgets.FileUpload(description="Upload")
-        self.upload.observe(self._receive, "value")
-        super().__init__(self._draw, {"path": path, **controls}, height, extras=[self.upload])
+        menus = {**menus, "encoding": "Encoding"}
+        controls = {"path": path, **{key: choice(label, GUESS) for key, label in menus.items()}}
+        height: Any = None  # the picture grows, so that a long report hides no rows
+        super().__init__(self._draw, controls, height, extras=[self.uploader.box])
 
     @property
     def content(self) -> Any:
@@ -35,75 +43,111 @@ class FilePanel(Panel):
             raise ValueError(f"The panel above has no usable file. {self._problem}")
         return self._content
 
-    def read(self, path: str, **values: Any) -> tuple[Any, Html]:
+    def read(self, path: str) -> tuple[Any, Html]:
+        """The content, and its picture. An empty path stands for the example."""
         raise NotImplementedError
 
-    def _draw(self, path: str, **values: Any) -> Html:
-        self._content = None
-        try:
-            self._content, picture = self.read(path.strip().strip('"'), **values)
-        except (ValueError, OSError) as problem:
-            self._problem, picture = str(problem), notice(problem)
-        return picture
+    def unusable(self) -> Html:
+        """What to show under the reason why a file could not be read."""
+        return Html()
 
-    def _receive(self, change: dict[str, Any]) -> None:
-        files = change["new"]
-        if isinstance(files, dict):  # ipywidgets 7
-            files = [{"name": name, **file} for name, file in files.items()]
-        if files:
-            # A folder of its own, so that a second upload with the same name is a new path.
-            path = Path(tempfile.mkdtemp(dir=self._uploads.name), Path(files[-1]["name"]).name)
-            path.write_bytes(files[-1]["content"])
-            self.set(path=str(path))
+    def offer(self, key: str, options: Mapping[str, Any]) -> None:
+        """Refill a menu, and keep its choice if that is still there."""
+        menu, options = self.controls[key], {**GUESS, **options}
+        with self.quietly():
+            chosen = menu.value if menu.value in options.values() else "(guess)"
+            menu.options = list(options.items())
+            menu.value, menu.disabled = chosen, len(options) == 1
+
+    def chosen(self, key: str) -> Any:
+        return None if self.values[key] == "(guess)" else self.values[key]
+
+    def _draw(self, path: str, **menus: Any) -> Html:
+        path = path.strip().strip('"')
+        if path != self._path or not path:  # choices made for one file say nothing of the next
+            for key in menus:
+                self.offer(key, {})
+        self._content, self._path, self.name = None, path, Path(path).name or self._example_name
+        try:
+            self.uploader.check(path)
+            self.offer("encoding", {name: name for name in ENCODINGS if path})
+            self._content, picture = self.read(path)
+        except (ValueError, OSError) as problem:
+            self._problem = str(problem).partition("\n")[0]  # the rest is advice for scripts
+            picture = join(notice(self._problem), self.unusable())
+        return join(picture, self.uploader.advice())
 
 
 class LabelledFilePanel(FilePanel):
     """`content` is a DataFrame with the columns text and label."""
 
     def __init__(self, example: pd.DataFrame) -> None:
-        self._source: tuple[str, int] | None = None
-        menus = {"text": choice("Text column", [GUESS]), "label": choice("Label column", [GUESS])}
-        super().__init__(example, menus, height=290)
+        self._source: tuple | None = None
+        self._table: Table | None = None
+        menus = {
+            "text": "Text column",
+            "label": "Label column",
+            "header": "Header",
+            "sheet": "Sheet",
+        }
+        super().__init__(example, example.attrs.get("name", "the example"), menus)
 
-    def read(self, path: str, **values: Any) -> tuple[pd.DataFrame, Html]:
-        frame, name, details = self.example, self.example.attrs.get("name", "the example"), []
+    def read(self, path: str) -> tuple[pd.DataFrame, Html]:
+        frame, details = self.example, []
         if path:
-            self._open(path)
-            text, label = (self.values[key] for key in ("text", "label"))
-            frame = pick_columns(self._table, *(None if c == GUESS else c for c in (text, label)))
-            used = "Text from “{}” and labels from “{}”.".format(*frame.attrs["columns"])
-            name, details = Path(path).name, [used, *report(frame)]
+            frame = labelled_rows(self._open(path), self.chosen("text"), self.chosen("label"))
+            details = report(frame)
         counts = frame.label.value_counts()
-        rows = [(short(label), short(text, 90)) for text, label in frame.head(5).to_numpy()]
+        labels = ", ".join(f"{short(label)} ({n:,})" for label, n in counts.head(12).items())
+        rows = [(short(row.label), short(row.text, 90)) for row in frame.head(5).itertuples()]
         return frame, join(
-            title(f"{len(frame):,} rows from {name}"),
+            title(f"{len(frame):,} rows from {self.name}"),
             *map(note, details),
-            line("Labels: ", ", ".join(f"{short(k)} ({n:,})" for k, n in counts.head(12).items())),
+            line(f"{len(counts):,} labels: ", labels, ", …" * (len(counts) > 12)),
             table(["Label", "Text"], rows, padding=16),
         )
 
-    def _open(self, path: str) -> None:
+    def unusable(self) -> Html:
+        if self._table is None or not self._source or self._source[0] != self._path:
+            return Html()
+        cells = self._table.cells.iloc[:5, :12]
+        room = max(12, 100 // max(1, cells.shape[1]))
+        rows = [[short(cell, room) for cell in row] for row in cells.to_numpy()]
+        return join(
+            line("Here are the first rows. Correct how they are read in the menus above."),
+            note(" ".join(self._table.notes)),
+            table([short(name, room) for name in cells], rows, padding=16),
+        )
+
+    def _open(self, path: str) -> Table:
+        """The file is read again only if it, or the way to read it, has changed."""
+        self.offer("header", HEADERS)
+        header, sheet, encoding = map(self.chosen, ("header", "sheet", "encoding"))
         file = Path(path).expanduser()
-        source = (path, file.stat().st_mtime_ns if file.is_file() else 0)
-        if source == self._source and file.is_file():
-            return
-        self._table, is_new = read_table(path), not self._source or self._source[0] != path
-        self._source = source
-        with self.quietly():
-            for key, likely in zip(("text", "label"), candidates(self._table), strict=True):
-                menu, names = self.controls[key], [GUESS, *likely, *self._table.columns]
-                chosen = menu.value if not is_new and menu.value in names else GUESS
-                menu.options = list(dict.fromkeys(names))
-                menu.value = chosen
+        source = (path, file.is_file() and file.stat().st_mtime_ns, header, sheet, encoding)
+        if self._table is None or source != self._source or not file.is_file():
+            self._table, self._source = None, source
+            self._table = read_table(path, header != "none" and header, sheet, encoding)
+        columns = {name: name for name in self._table.cells if any(self._table.cells[name])}
+        self.offer("text", columns)
+        self.offer("label", columns)
+        self.offer("sheet", {name: name for name in self._table.sheets})
+        return self._table
 
 
 class PlainFilePanel(FilePanel):
     """`content` is one string."""
 
     def __init__(self, example: str) -> None:
-        super().__init__(example, {}, height=130)
+        super().__init__(example, "the example", {})
 
-    def read(self, path: str, **values: Any) -> tuple[str, Html]:
-        text = read_plain_text(path) if path else self.example
-        name = Path(path).name or "the example"
-        return text, join(title(f"{len(text):,} characters from {name}"), line(short(text, 300)))
+    def read(self, path: str) -> tuple[str, Html]:
+        text, details = self.example, Html()
+        if path:
+            with existing(path) as file:
+                text, encoding = read_text(file, self.chosen("encoding"))
+            if not text.strip():
+                raise ValueError(f"{self.name} is empty. Choose a file with text in it.")
+            details = note(f"Read as {encoding}.")
+        heading = title(f"{len(text):,} characters from {self.name}")
+        return text, join(heading, details, line(short(text, 300)))

@@ -1,14 +1,15 @@
 import copy
 import io
-import os
-from pathlib import Path
+import zipfile
 
 import pandas as pd
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from helpers.data.labelled import candidates, pick_columns, read_labelled, split_labelled
+from helpers import read_labelled, split_labelled
+from helpers.data.labelled import labelled_rows
+from helpers.data.tables import Table
 
 TEXTS = [f"This is opinion number {number}" for number in range(12)]
 BITS = ["0", "1"] * 6
@@ -19,14 +20,23 @@ def table(**columns):
     return pd.DataFrame(columns, index=range(2, 14))
 
 
-def test_the_thousand_sentences(capsys):
-    path = Path(os.environ.get("EMBEDDING_LAB_DATA", ""), "imdb_labelled.txt")
-    if not path.exists():
-        pytest.skip("imdb_labelled.txt is not in the folder named by EMBEDDING_LAB_DATA")
+def pick_columns(cells, *choices, **named):
+    return labelled_rows(Table(cells), *choices, **named)
+
+
+def test_the_thousand_sentences(optional_data, tmp_path, capsys):
+    path = optional_data("sentences")
+    if path.suffix == ".zip":  # as it is published
+        member = "sentiment labelled sentences/imdb_labelled.txt"
+        with zipfile.ZipFile(path) as archive:
+            path = archive.extract(member, tmp_path)
     frame = read_labelled(path)
     assert frame.label.value_counts().to_dict() == {0: 500, 1: 500}
     assert frame.text[196] == "\"You'll love it!"
-    assert capsys.readouterr().out == ""
+    assert capsys.readouterr().out == (
+        "Text from 'column 1' and labels from 'column 2'. No header: every row is data. "
+        "Read as utf-8.\n"
+    )
 
 
 @pytest.mark.parametrize(
@@ -55,12 +65,15 @@ def test_dropped_rows_are_reported_and_duplicates_kept(tmp_path, capsys):
         "no label": (14, 15, 16),
         "a row of totals": (18,),
     }
+    assert set(frame.attrs) == {"dropped", "notes"}
+    # pandas does this at every operation, so it must not visit each number.
     assert copy.deepcopy(frame.attrs)["dropped"]["no label"] is frame.attrs["dropped"]["no label"]
     assert capsys.readouterr().out.splitlines() == [
+        "Text from 'text' and labels from 'label'. Row 1 is the header. Read as ascii.",
+        "Check these labels, which have only one row each: 11",
         "Dropped 1 row (no text): 13",
         "Dropped 3 rows (no label): 14, 15, 16",
         "Dropped 1 row (a row of totals): 18",
-        "Check these labels, which have only one row each: 11",
     ]
 
 
@@ -77,6 +90,9 @@ def test_the_report_survives_an_ascii_console(tmp_path, monkeypatch):
         {"title": TEXTS[::-1], "Review Text": TEXTS, "paid": BITS[::-1], "my_sentiment": BITS},
         {"text": TEXTS, "rating": BITS[::-1], "label": BITS, "label_text": ["no", "yes"] * 6},
         {"a": TEXTS, "b": BITS, "empty": [""] * 12},
+        {"When": [f"3/{n}/2026 9:00:00 AM" for n in range(12)], "Why?": TEXTS, "Stars": BITS},
+        {"said": TEXTS, "label": BITS, "label_text": [f"kind {n // 2}" for n in range(12)]},
+        {"said": TEXTS, "class": BITS, "Our comment": ["Sent a reply", "Rang back"] * 6},
         {"source": ["web"] * 12, "a": TEXTS, "b": BITS},
     ],
 )
@@ -86,7 +102,6 @@ def test_clear_columns_are_guessed(columns):
 
 def test_ambiguous_columns_are_listed_and_can_be_chosen():
     wide = table(id=IDS, Ask=TEXTS[::-1], Reply=TEXTS, paid=BITS[::-1], liked=BITS)
-    assert candidates(wide) == (["Ask", "Reply", "id"], ["paid", "liked"])
     with pytest.raises(ValueError, match="could be the text: 'Ask', 'Reply'"):
         pick_columns(wide)
     with pytest.raises(ValueError, match="could be the label: 'paid', 'liked'"):
