@@ -54,7 +54,8 @@ def labelled_rows(table: Table, text: Choice = None, label: Choice = None) -> pd
         text, label = choose_columns(table.cells, text, label)
         frame, dropped = _complete_rows(table.cells[text], _labels(table.cells[label]))
     except ValueError as problem:  # a wrong sheet or header is often the cause
-        raise ValueError("\n".join([str(problem), *table.notes])) from None
+        cause, gap, advice = str(problem).partition("\n")
+        raise ValueError(" ".join([cause, *table.notes]) + gap + advice) from None
     notes = [" ".join([f"Text from {text!r} and labels from {label!r}.", *table.notes])]
     counts = frame.label.value_counts()
     if lonely := counts.index[counts == 1].tolist():  # often a typing slip

@@ -47,7 +47,7 @@ def read_table(
         else:
             text, encoding = read_text(path, encoding)
             note, sheets = f"Read as {encoding}.", []
-            if re.match(r'[\s\[]*\{\s*"', text) or "json" in path.suffix.lower():
+            if re.match(r'[\s\[]*\{\s*"', text) or (text and "json" in path.suffix.lower()):
                 return Table(_records(_json(text)), [note])
             rows = split_text(text)
     if not rows:
@@ -93,7 +93,10 @@ def _json(text: str) -> list[Any]:
     """JSON Lines becomes an array, line for line, so that row numbers and errors stay true."""
     if not text.lstrip().startswith("["):
         text = "[" + ",\n".join(line.strip() or "null" for line in text.split("\n")) + "]"
-    return json.loads(text)
+    try:
+        return json.loads(text)
+    except json.JSONDecodeError as error:
+        raise ValueError(f"Line {error.lineno} is not valid JSON: {error.msg}.") from None
 
 
 def _records(records: list[Any]) -> pd.DataFrame:

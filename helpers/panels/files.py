@@ -115,7 +115,6 @@ class LabelledFilePanel(FilePanel):
         rows = [[short(cell, room) for cell in row] for row in cells.to_numpy()]
         return join(
             line("Here are the first rows. Correct how they are read in the menus above."),
-            note(" ".join(self._table.notes)),
             table([short(name, room) for name in cells], rows, padding=16),
         )
 

@@ -255,7 +255,7 @@ def test_folder_per_label(tmp_path):
         (CLEAN + '"never closed,1\nfine,0\n', "a.csv", "Row 14 has a stray quote"),
         (CLEAN + "one, two,1\n" * 3, "a.csv", "Row 14 has 3 cells, not 2"),
         (JSON_LINES + "[1]", "a.jsonl", "Row 13 is not a JSON object"),
-        (JSON_LINES + "\n{oops}", "a.jsonl", "cannot be read: .* line 14"),
+        (JSON_LINES + "\n{oops}", "a.jsonl", "Line 14 is not valid JSON"),
         (CLEAN, "a.parquet", "a.parquet cannot be read"),
         (gzip.compress(CLEAN.encode())[:-9], "a.csv.gz", "a.csv.gz cannot be read"),
         (CLEAN, "a.xlsx", "not a workbook"),
