@@ -74,6 +74,29 @@ def test_with_nothing_attached_a_lesson_names_the_data_set(python, run_all, tmp_
         run_all(python, {"03": standalone(NAMES[3])}, lambda _: kaggle(tmp_path / "nothing"))
 
 
+READS = """
+import pandas as pd
+from helpers import read_labelled
+table = pd.DataFrame({"text": ["The lid isn´t a joy"] * 12, "label": [0, 1] * 6})
+table.to_csv("a.csv", index=False)
+table.to_csv("old.csv", index=False, encoding="cp1252")
+table.to_excel("a.xlsx", index=False)
+for name, encoding in [("a.csv", None), ("a.xlsx", None), ("old.csv", "cp1252")]:
+    assert read_labelled(name, encoding=encoding).equals(table)
+try:
+    read_labelled("old.csv")
+except ValueError as problem:
+    print(problem)
+"""
+
+
+def test_files_are_read_rightly_or_refused_with_kaggles_own_packages(python, run_all, tmp_path):
+    notebook = standalone(NAMES[11])
+    notebook.cells = [c for c in notebook.cells if c.id == "set-up"] + [v4.new_code_cell(READS)]
+    printed = run_all(python, {"reads": notebook}, lambda _: kaggle(tmp_path))["reads"]
+    assert "read as UTF-8" in printed and "old.csv cannot be read: 'utf-8'" in printed
+
+
 SPLIT = """
 import pandas as pd
 from helpers import load_imdb, load_imdb_test
