@@ -70,7 +70,9 @@ class FilePanel(Panel):
         self._content, self._path, self.name = None, path, Path(path).name or self._example_name
         try:
             self.uploader.check(path)
-            self.offer("encoding", {name: name for name in ENCODINGS if path})
+            if path:
+                with existing(path):
+                    self.offer("encoding", {name: name for name in ENCODINGS})
             self._content, picture = self.read(path)
         except (ValueError, OSError) as problem:
             self._problem = str(problem).partition("\n")[0]  # the rest is advice for scripts
