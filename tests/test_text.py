@@ -10,25 +10,9 @@ import tensorflow as tf
 from hypothesis import given
 from hypothesis import strategies as st
 
-from helpers.text import UNKNOWN, Sequences, hash_id, make_corpus, tokenize
+from helpers.text import UNKNOWN, Sequences, hash_id, make_corpus, plain, tokenize
 
-PIECES = [
-    "a",
-    "B",
-    "é",
-    "e\u0301",
-    "'",
-    "’",
-    " ",
-    "\n",
-    "\u00a0",
-    "<br />",
-    "<BR>",
-    "!",
-    "猫",
-    "Σ",
-    "1",
-]
+PIECES = [*"aBé'’ \n!猫Σ1İ😍\u00a0\u00ad\u200d", "e\u0301", "<br />", "<BR>", "ดี", "longer"]
 texts = st.lists(st.text() | st.lists(st.sampled_from(PIECES)).map("".join), min_size=1)
 sides = st.sampled_from(["pre", "post"])
 
@@ -43,7 +27,11 @@ def rows(sequences):
         ("Don't stop.<br /><br />Well-made, 10/10 'ok'", "don't stop well made 10 10 ok"),
         ("CAFÉ cafe\u0301 it’s", "café café it's"),
         ("हिन्दी फ़िल्म Отлично", "हिन्दी फ़िल्म отлично"),
-        ("?! 😀 ❤️", ""),
+        ("?! 😍😡 ❤️ ❤ good👍🏽 🇹🇭", "😍 😡 ❤ ❤ good 👍 🇹🇭"),
+        ("hy\u00adphen क्\u200dष a\u200bb", "hyphen क्ष a b"),
+        ("İyi iyi İYİ", "iyi iyi iyi"),
+        ("我用iPhone很好,好", "我 我用 用 iphone 很 很好 好 好"),
+        ("ดีมาก カー 좋다", "ดี ดีม ม มา า าก ก カ カー ー 좋 좋다 다"),
     ],
 )
 def test_tokenize(text, expected):
@@ -54,7 +42,28 @@ def test_characters_keep_their_marks():
     assert tokenize("好看! ดี", "characters") == ["好", "看", "ดี"]
 
 
-@given(texts, st.sampled_from(["words", "characters"]))
+def test_stems_add_prefixes_and_punctuation():
+    expected = "the книгами кни- книга- ?! ok"
+    assert tokenize("The книгами?!<br />ok", "stems") == expected.split()
+
+
+@given(st.text(st.characters(max_codepoint=127)) | st.text("aB1'_ <br/>"))
+def test_english_has_a_shortcut_but_the_same_rule(text):
+    assert tokenize(text) == tokenize(f"{text} é")[:-1]
+
+
+@given(texts, st.integers(3, 9), st.integers(1, 9), sides, sides)
+def test_the_corpus_equals_the_plain_version(texts, size, length, padding, truncating):
+    tokens, corpus = [tokenize(text) for text in texts], make_corpus(texts)
+    words = plain.make_vocabulary(tokens, size)
+    assert list(corpus.words[:size]) == words
+    id_of = {word: id_ for id_, word in enumerate(words)}
+    expected = [plain.pad(plain.encode(row, id_of), length, padding, truncating) for row in tokens]
+    found = corpus.encoded_with(words).truncated(length, truncating).padded(length, padding)
+    assert found.tolist() == expected
+
+
+@given(texts, st.sampled_from(["words", "stems", "chunks", "characters"]))
 def test_decoding_a_corpus_gives_the_tokens_back(texts, tokens):
     corpus = make_corpus(texts, tokens)
     expected = [tokenize(text, tokens) or ["[UNK]"] for text in texts]

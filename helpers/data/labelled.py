@@ -16,13 +16,6 @@ SPREADSHEET_ERRORS = {"#n/a", "#div/0!", "#value!", "#ref!", "#name?", "#num!"}
 TOTALS = {"total", "totals", "total:", "grand total", "sum"}
 
 
-class RowNumbers(tuple):
-    """A tuple that is free to copy, since pandas deep-copies `attrs` at every operation."""
-
-    def __deepcopy__(self, memo: dict) -> "RowNumbers":
-        return self
-
-
 def read_labelled(
     path: str | Path,
     text: Choice = None,
@@ -60,7 +53,7 @@ def labelled_rows(table: Table, text: Choice = None, label: Choice = None) -> pd
     counts = frame.label.value_counts()
     if lonely := counts.index[counts == 1].tolist():  # often a typing slip
         notes.append(f"Check these labels, which have only one row each: {some(lonely)}")
-    gone = {why: RowNumbers(rows) for why, rows in (table.dropped | dropped).items() if rows}
+    gone = {why: tuple(rows) for why, rows in (table.dropped | dropped).items() if rows}
     frame.attrs = {"dropped": gone, "notes": notes}
     return frame
 

@@ -13,6 +13,8 @@ def split_labelled(
     if not {"text", "label"} <= set(frame) or frame[["text", "label"]].isna().any(axis=None):
         raise ValueError("Every row needs a `text` and a `label`. Load them with read_labelled.")
     frame = frame.sample(frac=1, random_state=seed)
+    # This describes the file, not its parts, and pandas would copy it at every later step.
+    frame.attrs.pop("dropped", None)
     # Copies of one text form a group, which moves as a whole. scikit-learn's StratifiedGroupKFold
     # is slow with this many groups, and can leave a rare label out of training.
     keys = [" ".join(str(text).casefold().split()) for text in frame.text.tolist()]

@@ -4,8 +4,9 @@ import numpy as np
 import pandas as pd
 
 from helpers.drawing.markup import Html, join, line, note, notice, percent, title
-from helpers.models.classifier import Classifier, label_numbers
+from helpers.models.classifier import Classifier
 from helpers.models.explain import contributions
+from helpers.models.labels import label_numbers
 from helpers.panels.base import Panel
 from helpers.panels.controls import slider
 from helpers.text import LINE_BREAK

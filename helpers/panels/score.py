@@ -1,8 +1,10 @@
 """Lessons 00, 05 and 07: type a review, and see it scored word by word."""
 
+import numpy as np
+
 from helpers.drawing import palette
-from helpers.drawing.markup import Html, bold, join, line, note, notice, percent, tag, title
-from helpers.drawing.tokens import abridged, chip
+from helpers.drawing.markup import Html, bold, join, note, notice, percent, table, tag, title
+from helpers.drawing.tokens import chip
 from helpers.models.classifier import Classifier
 from helpers.models.explain import contributions
 from helpers.panels.base import Panel
@@ -17,6 +19,20 @@ EXAMPLE = (
 def score_panel(classifier: Classifier, text: str = EXAMPLE, numbers: bool = False) -> Panel:
     """With `numbers`, each word shows its contribution, and the sum is written out."""
     no, yes = classifier.label_names
+
+    def working(total: float, tokens: int, chance: float) -> Html:
+        """Every step from the words' contributions to the probability."""
+        bias = classifier.model.weights[-1].numpy()[0]
+        logit, factor = total + bias, classifier.calibration(np.array([tokens]))[0]
+        steps = {
+            "Words": f"{total:+.2f}",
+            "+ bias": f"{bias:+.2f}",
+            "= logit": bold(f"{logit:+.2f}"),
+            f"x calibration for {tokens:,} tokens": f"{factor:.3f}",
+            "= calibrated logit": bold(f"{logit * factor:+.2f}"),
+            f"Its sigmoid: chance of {yes}": bold(f"{chance:.2f}"),
+        }
+        return table(list(steps), [list(steps.values())], padding=18)
 
     def draw(text: str) -> Html:
         parts = contributions(classifier, text)
@@ -34,23 +50,17 @@ def score_panel(classifier: Classifier, text: str = EXAMPLE, numbers: bool = Fal
             for token, id_, share in parts.itertuples(index=False)
         ]
         filled = tag("div", f"width:{chance:.1%};height:12px;background-color:{palette.POSITIVE}")
-        total, bias = parts.contribution.sum(), classifier.model.weights[-1].numpy()[0]
         return join(
             title(f"{percent(max(chance, 1 - chance))} likely to be {yes if chance > 0.5 else no}"),
             tag("div", f"background-color:{palette.NEGATIVE};margin:6px 0", filled),
-            abridged(chips, 80),
+            join(*chips),
             note(
                 "Key: ",
                 chip(f"pushes towards {yes}", colour=palette.signed(1, 1)),
                 chip(f"pushes towards {no}", colour=palette.signed(-1, 1)),
                 chip("unknown word", "unknown"),
             ),
-            line(
-                f"Words {total:+.2f} and bias {bias:+.2f} make the logit ",
-                bold(f"{total + bias:+.2f}"),
-            )
-            if numbers
-            else "",
+            working(parts.contribution.sum(), len(parts), chance) if numbers else "",
         )
 
-    return Panel(draw, {"text": text_box("Your review", text, lines=3)}, 240 if numbers else 180)
+    return Panel(draw, {"text": text_box("Your review", text, lines=3)}, height=None)

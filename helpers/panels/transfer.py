@@ -1,6 +1,6 @@
 """Lesson 10: when do pretrained vectors help? Accuracy against the number of reviews."""
 
-from dataclasses import replace
+from functools import partial
 
 import numpy as np
 import pandas as pd
@@ -9,11 +9,12 @@ from helpers.drawing.charts import log_axis, new_axes, picture, plot_shares
 from helpers.drawing.markup import Html, join, note, table
 from helpers.models.baselines import tfidf_accuracy
 from helpers.models.settings import Settings
-from helpers.models.training import Run
+from helpers.models.training import Pretrained, Run
 from helpers.panels.base import Frames, Panel
 from helpers.panels.controls import slider
 from helpers.text import make_corpus
 from helpers.vectors.search import WordVectors
+from helpers.waiting import meanwhile
 
 SIZES = [50, 200, 1000, 5000, 20_000]
 PACES = {"frozen": 0.0, "fine-tuned": 0.2}
@@ -37,10 +38,7 @@ def transfer_panel(vectors: WordVectors, training: pd.DataFrame, validation: pd.
         if method not in PACES:
             return Run(sample, validation, Settings(seed=seed))
         settings = Settings(vocab_size=len(words), embedding_dim=start.shape[1], seed=seed)
-        run = Run(sample, validation, settings, PACES[method])
-        run.classifier = replace(run.classifier, words=words)
-        run.classifier.model.weights[0].assign(start)
-        return run
+        return Run(sample, validation, settings, Pretrained(words, start, PACES[method]))
 
     def draw(largest: int, seed: int) -> Frames:
         sizes = [size for size in SIZES if size <= min(largest, len(training))]
@@ -60,11 +58,12 @@ def transfer_panel(vectors: WordVectors, training: pd.DataFrame, validation: pd.
         yield note(f"Training {len(scores) * len(sizes)} models…")
         for size in sizes:
             sample = training.groupby("label").sample(size // 2, random_state=seed)
+            baseline = yield from meanwhile(partial(tfidf_accuracy, sample, validation), chart)
+            scores["tf-idf"].append((size, baseline))
             for method in ("from scratch", *PACES):
                 run = new_run(method, sample, seed)
                 yield from (chart for _ in run.steps())
                 scores[method].append((size, run.accuracy))
-            scores["tf-idf"].append((size, tfidf_accuracy(sample, validation)))
         yield chart()
 
     controls = {

@@ -9,17 +9,17 @@
 # %%
 import keras
 import numpy as np
-import tensorflow as tf
 from keras import layers
 from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.linear_model import LogisticRegression
 from sklearn.pipeline import make_pipeline
 
-from helpers import Settings, check, load_imdb, train_classifier
+from helpers import Settings, check, load_imdb, tokenize, train_classifier
 from helpers.drawing.charts import fit_curves
 from helpers.panels.grade import grade_panel
 from helpers.panels.mistakes import mistakes_panel
 from helpers.panels.score import score_panel
+from helpers.waiting import progress
 
 keras.utils.set_random_seed(0)
 
@@ -49,7 +49,7 @@ training.head(3)
 # which is just a `Dense(1)` with a sigmoid: one weight for each word.
 
 # %%
-baseline = make_pipeline(TfidfVectorizer(), LogisticRegression(C=10, solver="liblinear"))
+baseline = make_pipeline(TfidfVectorizer(), LogisticRegression())
 baseline.fit(training.text, training.label)
 scores = {"tf-idf baseline": baseline.score(validation.text, validation.label)}
 print(f"{scores['tf-idf baseline']:.1%}")
@@ -57,36 +57,33 @@ print(f"{scores['tf-idf baseline']:.1%}")
 # %% [markdown]
 # ## From text to batches
 #
-# This is lessons 01 and 03 again. `clean` follows the same rule as our `tokenize`: its pattern
-# matches line breaks, quotation marks, and whatever is not part of a word. The vocabulary comes
-# from the training set alone. `ragged=True` leaves the padding to us.
-
+# This is lessons 01 and 03 again. We cut each review with our own `tokenize`, and join the tokens
+# with spaces, so `standardize=None` tells Keras that there is nothing left to clean. The vocabulary
+# comes from the training set alone. `ragged=True` leaves the padding to us.
 
 # %%
-def clean(text):
-    text = tf.strings.lower(text, encoding="utf-8")
-    return tf.strings.regex_replace(text, r"<br\s*/?>|\B'|'\B|[^\pL\pM\pN']", " ")
+train_texts = [" ".join(tokenize(text)) for text in progress(training.text)]
+valid_texts = [" ".join(tokenize(text)) for text in validation.text]
 
-
-vectorizer = layers.TextVectorization(10_000, standardize=clean, ragged=True)
-vectorizer.adapt(training.text.tolist(), batch_size=5000)
-train_ids = vectorizer(tf.constant(training.text.tolist())).numpy()
-valid_ids = vectorizer(tf.constant(validation.text.tolist())).numpy()
+vectorizer = layers.TextVectorization(10_000, standardize=None, ragged=True)
+vectorizer.adapt(train_texts, batch_size=5000)
+train_ids, valid_ids = vectorizer(train_texts).numpy(), vectorizer(valid_texts).numpy()
 train_ids[0][:12]
 
 # %% [markdown]
 # `fit` trains a model. It goes through the training set in batches, taking one step for each. One
 # whole pass is an **epoch**. After each epoch it scores the validation set, without learning from
-# it.
+# it, and prints a line. (`steps_per_execution` only saves time: Keras takes 20 steps between
+# returns to Python.)
 
 
 # %%
 def fit(model, length, optimizer, **options):
     x, x_valid = (keras.utils.pad_sequences(ids, length) for ids in (train_ids, valid_ids))
     held_out = (x_valid, validation.label.to_numpy())
-    model.compile(optimizer, "binary_crossentropy", metrics=["accuracy"])
+    model.compile(optimizer, "binary_crossentropy", metrics=["accuracy"], steps_per_execution=20)
     y = training.label.to_numpy()  # load_imdb has already shuffled the rows
-    return model.fit(x, y, validation_data=held_out, shuffle=False, verbose=0, **options).history
+    return model.fit(x, y, validation_data=held_out, shuffle=False, verbose=2, **options).history
 
 
 # %% [markdown]
@@ -142,15 +139,15 @@ for name, score in scores.items():
     print(f"{name:>16}: {score:.1%}")
 
 # %% [markdown]
-# The simpler model wins by a few points. We changed several things at once, though: it also reads
-# more of each review, and stops before it has memorised much. Lesson 06 lets you separate the
-# causes.
+# The average scores a few points more, but do not credit the head yet: we changed several things
+# at once. It also reads more of each review, and stops before it has memorised much. Given the
+# same 120 tokens and the same two epochs, the two heads are level, as you can check in lesson 06.
 #
 # And it is at best a little ahead of tf-idf. On this task an embedding buys little accuracy. Its
 # value is that it is a part from which bigger models are built.
 #
-# `train_classifier` trains this same Keras model in the same way, but skips the padding and other
-# repeated work. We use it from here on.
+# `train_classifier` trains this same Keras model by the same arithmetic, but skips the padding and
+# other repeated work. We use it from here on.
 
 # %%
 classifier = train_classifier(training, validation, Settings())
@@ -163,6 +160,8 @@ assert scores["masked average"] - scores["Flatten"] > 0.015
 assert abs(scores["masked average"] - scores["tf-idf baseline"]) < 0.02
 assert abs(scores["masked average"] - classifier.evaluate(validation)) < 0.01
 assert averaging.layers[-1].count_params() == 17 and training.label.mean() == 0.5
+alike = [Settings(head=head, max_length=120) for head in ("flatten", "average")]
+assert np.ptp([train_classifier(training, None, s).evaluate(validation) for s in alike]) < 0.01
 assert [w.shape for w in averaging.weights] == [w.shape for w in classifier.model.weights]
 
 # %% [markdown]
@@ -180,16 +179,29 @@ mistakes_panel(classifier, validation)
 # ## Score your own sentence
 #
 # One trap first. The average of two strong words is far more extreme than the average of any real
-# review, so the bare model is absurdly sure about short texts. `predict` shrinks the logit of a
-# text that is shorter than nearly all the training texts. The verdict stays the same.
+# review, so the model's logit is huge, and its sigmoid is absurdly sure. A probability should mean
+# what it says: of the texts that get 80%, about 80% should be positive. Adjusting a model's output
+# to make that true is called **calibration**.
+#
+# `predict` calibrates in a simple way. If a text is shorter than nearly all the training texts, it
+# multiplies the logit by a factor below 1, and only then takes the sigmoid. The shorter the text,
+# the smaller the factor. The verdict stays the same, and a review of ordinary length is left alone.
 
 # %%
-bare = classifier.model(classifier.padded(["not bad"])).numpy()[0, 0]
-print(f"chance of positive, bare model: {bare:.0e}")
-print(f"chance of positive, predict:    {classifier.predict(['not bad'])[1][0]:.2f}")
+table, weights, bias = classifier.model.get_weights()
+ids = [classifier.words.index(word) for word in ["not", "bad"]]
+logit = (table[ids].mean(axis=0) @ weights + bias)[0]
+factor = classifier.calibration(np.array([len(ids)]))[0]
+
+for name, z in [("the model's logit", logit), (f"times {factor:.3f}", logit * factor)]:
+    print(f"{name:>17}: {z:+6.2f}, whose sigmoid is {1 / (1 + np.exp(-z)):.2g}")
+print(f"predict gives {classifier.predict(['not bad'])[1][0]:.2g}")
 
 # %% tags=["claim"]
+bare = classifier.model(classifier.padded(["not bad"])).numpy()[0, 0]
 assert bare < 1e-6 and 0.02 < classifier.predict(["not bad"])[1][0] < 0.5
+assert abs(classifier.predict(["not bad"])[1][0] - 1 / (1 + np.exp(-logit * factor))) < 1e-5
+assert np.mean(classifier.calibration(np.array([len(row) for row in train_ids])) == 1) > 0.89
 
 # %% [markdown]
 # **Predict:** will the model see that the review below is praise?
@@ -226,7 +238,8 @@ check(accuracy)
 
 # %% [markdown]
 # **2. The whole model in NumPy,** for one text. `ids` is a padded list, and `weights` has one
-# number for each dimension.
+# number for each dimension. With the trained weights, your function gives what `classifier.model`
+# gives. On a short text `classifier.predict` differs, by the calibration step above.
 
 
 # %% tags=["exercise"]

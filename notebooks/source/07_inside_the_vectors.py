@@ -138,6 +138,7 @@ print(f"the model's own logit:   {vectors[ids].mean(axis=0) @ weights[:, 0] + bi
 
 # %% tags=["claim"]
 chance = classifier.model(classifier.padded([text])).numpy()[0, 0]
+assert classifier.calibration(np.array([100]))[0] == 1
 assert abs(1 / (1 + np.exp(-contributions.sum() - bias[0])) - chance) < 1e-5
 
 # %% [markdown]
@@ -148,8 +149,11 @@ score_panel(classifier, text, numbers=True)
 
 # %% [markdown]
 # It shrinks a little, since there is one more word to share the average, and it keeps its sign. No
-# word can change what another word means. (The probability is more cautious than the logit
-# suggests because the text is short, as in lesson 05.)
+# word can change what another word means.
+#
+# The last row goes all the way from the words to the probability. Between the logit and the sigmoid
+# comes lesson 05's **calibration**, which shrinks the logit of a short text. Paste in a review of a
+# hundred words or more, and that factor becomes 1.
 #
 # - Find a word that you think neutral but that the model does not.
 # - Try some actors' names. What has the model really learned about them?

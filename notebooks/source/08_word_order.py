@@ -7,7 +7,6 @@
 # embedding that has one number in each row.
 
 # %%
-import time
 import zlib
 
 import keras
@@ -41,65 +40,58 @@ average.predict(pair).set_axis(pair).round(2)
 # learns to respond to some pattern, and **max pooling** keeps each filter's strongest response. A
 # **GRU** reads one word at a time, and updates a memory as it goes.
 #
-# To keep this quick, every model gets only the last 100 tokens.
+# In Keras, each takes the place of the averaging layer:
+#
+# | Head | Layers |
+# |---|---|
+# | average | `GlobalAveragePooling1D()` |
+# | convolution | `Conv1D(16, 3, activation="relu")`, then `GlobalMaxPooling1D()` |
+# | GRU | `GRU(16)` |
+#
+# `Settings(head=...)` builds exactly those. Every model here reads the last 200 tokens of a review.
+#
+# **Predict:** how many points will reading in order gain over the average? And will the ordered
+# heads tell our two reviews apart?
 
 # %%
-reader = train_classifier(training, settings=Settings(max_length=100))  # for its vocabulary
-x, x_valid = reader.padded(training.text), reader.padded(validation.text)
-
-
-def try_head(head, x, x_valid):
-    start = [keras.Input(x.shape[1:], dtype="int32"), layers.Embedding(10_000, 16)]
-    model = keras.Sequential([*start, *head, layers.Dense(1, activation="sigmoid")])
-    rate = keras.optimizers.schedules.PolynomialDecay(0.02, 160, end_learning_rate=0)
-    model.compile(keras.optimizers.Adam(rate), "binary_crossentropy", metrics=["accuracy"])
-    started = time.perf_counter()
-    model.fit(x, y, batch_size=250, epochs=2, shuffle=False, verbose=0)
-    seconds = time.perf_counter() - started
-    return {"accuracy": model.evaluate(x_valid, y_valid, 500, verbose=0)[1], "seconds": seconds}
-
+results = {}
+for head in ["average", "convolution", "gru"]:
+    reader = train_classifier(training, settings=Settings(head=head, max_length=200))
+    first, second = reader.predict(pair)[1]
+    results[head] = [reader.evaluate(validation), first, second]
+pd.DataFrame(results, ["accuracy", '"not good, very bad"', '"not bad, very good"']).T.round(3)
 
 # %% [markdown]
-# **Predict:** how many points will reading in order gain over the average?
-
-# %%
-heads = {
-    "average": [layers.GlobalAveragePooling1D()],
-    "convolution": [layers.Conv1D(16, 3, activation="relu"), layers.GlobalMaxPooling1D()],
-    "GRU": [layers.GRU(16)],
-}
-results = pd.DataFrame({name: try_head(head, x, x_valid) for name, head in heads.items()}).T
-results.round(3)
-
-# %% [markdown]
-# Hardly any, and they take longer. These heads can learn what "not" does, but 20,000 labels are
-# few to learn it from.
+# Hardly any. The last two columns are the chance of "positive". The ordered heads do give the two
+# reviews different scores, but they have not learned what "not" does: 20,000 labels are few to
+# learn it from.
 #
 # ## Now the padding side matters
 #
-# These models have no mask. Keep each review's last 30 tokens, and put 70 zeros on one side.
+# Take away the mask, and pad to 300 tokens, so that most reviews get a long run of zeros.
 #
 # **Predict:** which head will mind, and which side will it mind?
 
 # %%
-sides = {}
-for side, zeros in [("pre", (70, 0)), ("post", (0, 70))]:
-    short = [np.pad(batch[:, -30:], [(0, 0), zeros]) for batch in (x, x_valid)]
-    convolution = [layers.Conv1D(16, 3, activation="relu"), layers.GlobalMaxPooling1D()]
-    sides[side] = {
-        "convolution": try_head(convolution, *short)["accuracy"],
-        "GRU": try_head([layers.GRU(16)], *short)["accuracy"],
-    }
+sides = {"pre": {}, "post": {}}
+for side in sides:
+    for head in ["convolution", "gru"]:
+        settings = Settings(head=head, padding=side, mask=False, max_length=300, epochs=1)
+        sides[side][head] = train_classifier(training, settings=settings).evaluate(validation)
 pd.DataFrame(sides).round(2)
 
 # %% tags=["claim"]
-assert (results.accuracy - results.accuracy["average"]).max() < 0.02
-assert sides["post"]["GRU"] < 0.55 and sides["pre"]["GRU"] > 0.74
+assert max(row[0] for row in results.values()) - results["average"][0] < 0.01
+assert abs(results["average"][1] - results["average"][2]) < 1e-5
+for head in ("convolution", "gru"):
+    assert results[head][1] != results[head][2]
+    assert not results[head][1] < 0.5 < results[head][2]
+assert sides["post"]["gru"] < 0.6 and sides["pre"]["gru"] > 0.78
 assert abs(sides["post"]["convolution"] - sides["pre"]["convolution"]) < 0.025
 
 # %% [markdown]
-# The GRU's answer is its memory after the last token. After 70 zeros it has forgotten the review,
-# and can only guess. Pad at the front, or use `mask_zero=True`.
+# The GRU's answer is its memory after the last token. After a hundred zeros it has forgotten the
+# review, and can only guess. Pad at the front, or use `mask_zero=True`.
 #
 # ## A cheaper idea: make "not good" a token
 #
@@ -160,9 +152,8 @@ assert ratios[bucket("disappointed")] < 0 < ratios[bucket("be disappointed")]
 #
 # Lesson 07 found that sentiment needs only one dimension, so we give each bucket one learned
 # number. The model multiplies it by the bucket's ratio, held in a second table that is **frozen**
-# (never trained), and adds up the results. Adam's large `epsilon` makes it take smaller steps for
-# n-grams that it has rarely seen. The recipe comes from Wang and Manning's 2012 paper "Baselines
-# and Bigrams".
+# (never trained), and adds up the results. So the n-grams that the counts found telling learn
+# fastest. The recipe comes from Wang and Manning's 2012 paper "Baselines and Bigrams".
 
 # %%
 inputs = keras.Input((1000,), dtype="int32")
@@ -171,16 +162,15 @@ frozen = layers.Embedding(BUCKETS, 1, weights=[ratios[:, None]], trainable=False
 logit = keras.ops.sum(learned(inputs) * frozen(inputs), axis=1)
 
 model = keras.Model(inputs, keras.ops.sigmoid(logit))
-model.compile(
-    keras.optimizers.Adam(0.01, epsilon=1e-4), "binary_crossentropy", metrics=["accuracy"]
-)
-model.fit(ids, labels, batch_size=100, epochs=2, shuffle=False, verbose=0)
+model.compile(keras.optimizers.SGD(0.5), "binary_crossentropy", metrics=["accuracy"])
+model.fit(ids, labels, batch_size=100, epochs=3, shuffle=False, verbose=2)
 small_score = model.evaluate(ids_valid, y_valid, 500, verbose=0)[1]
 print(f"{small_score:.1%}, from 4,000 reviews")
 
 # %% [markdown]
-# With a fifth of the reviews, it is already level with lesson 05's model. The panel trains this
-# design, plus a bias, on all 20,000.
+# With a fifth of the reviews, it is already level with lesson 05's model. The panel trains a
+# refined version on all 20,000: it adds a bias, gives rare n-grams more say, and scales down the
+# sum of a long review.
 #
 # **Predict:** with only 4,096 buckets, will adding bigrams help or hurt?
 
@@ -205,8 +195,8 @@ assert shown[2**12, 1] > shown[2**12, 2] + 1 and shown[2**20, 2] > shown[2**20, 
 # - Fill in both curves. Where do they cross?
 # - Add trigrams, which are runs of three. How many buckets do they need before they pay?
 #
-# `train_ngram_classifier` uses trigrams and two million buckets. After training it multiplies the
-# two tables into one.
+# On these reviews, `train_ngram_classifier` uses trigrams and two million buckets. It keeps the
+# product of the two tables as one.
 
 # %%
 best = train_ngram_classifier(training)

@@ -1,4 +1,3 @@
-import copy
 import io
 import zipfile
 
@@ -66,8 +65,9 @@ def test_dropped_rows_are_reported_and_duplicates_kept(tmp_path, capsys):
         "a row of totals": (18,),
     }
     assert set(frame.attrs) == {"dropped", "notes"}
-    # pandas does this at every operation, so it must not visit each number.
-    assert copy.deepcopy(frame.attrs)["dropped"]["no label"] is frame.attrs["dropped"]["no label"]
+    varied = frame.assign(text=[f"text {number}" for number in frame.index])
+    assert not any("dropped" in part.attrs for part in split_labelled(varied))
+    assert "dropped" in varied.attrs
     assert capsys.readouterr().out.splitlines() == [
         "Text from 'text' and labels from 'label'. Row 1 is the header. Read as ascii.",
         "Check these labels, which have only one row each: 11",

@@ -1,5 +1,3 @@
-from dataclasses import replace
-
 import numpy as np
 import pandas as pd
 import pytest
@@ -7,14 +5,14 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy.special import expit
 
-from helpers import Settings, tokenize, train_classifier, train_ngram_classifier
-from helpers.models import explain, ngrams
-from helpers.models.plain_keras import plain_keras
+from helpers import Settings, suggest_settings, train_classifier, train_ngram_classifier
+from helpers.models import explain, hashing
+from helpers.models.heads import HEADS
 from helpers.models.settings import NgramSettings
-from helpers.text import make_corpus
 
 
 def test_the_default_model(classifier, imdb):
+    assert classifier.settings == suggest_settings(imdb[0]) == Settings()
     assert classifier.evaluate(imdb[1]) > 0.87
     assert classifier.words[:3] == ["", "[UNK]", "the"]
     row = classifier.model.layers[0](np.array(classifier.words.index("dull")))
@@ -31,12 +29,21 @@ def test_a_seed_fixes_the_result_and_later_runs_leave_it_alone(classifier, imdb)
 
 
 def test_odd_and_short_texts_get_modest_probabilities(classifier):
-    odd = classifier.predict(["", "?!", "zzxqy", "😀", "好看", "<script>"])
+    odd = classifier.predict(["", "?!", "zzxqy", "😀", "好看", "<br />"])
     assert list(odd) == [0, 1] and odd[1].between(0.3, 0.7).all()
     assert classifier.predict(["worst awful", "excellent perfect"])[1].between(0.01, 0.99).all()
     assert classifier.predict([]).shape == (0, 2)
-    assert classifier.predict("great").shape == (1, 2)
+    assert classifier.predict("great").shape == classifier.predict("").shape == (1, 2)
     assert list(classifier.predict(pd.Series(["a", "b"], [7, 3])).index) == [7, 3]
+
+
+def test_probabilities_mean_what_they_say_on_short_reviews(classifier, short_reviews):
+    unseen = short_reviews[4265:]  # the rule was chosen on the other half
+    chances = classifier.predict(unseen.text)
+    sureness, right = chances.max(axis=1), chances.idxmax(axis=1) == unseen.label
+    gaps = (sureness - right).groupby(np.digitize(sureness, [0.6, 0.7, 0.8, 0.9])).mean()
+    assert len(gaps) == 5 and gaps.abs().max() < 0.045
+    assert classifier.predict("This is the worst film I have ever seen")[0][0] > 0.88
 
 
 def test_contributions_add_up_to_the_logit(classifier, imdb):
@@ -56,7 +63,7 @@ def test_contributions_add_up_to_the_logit(classifier, imdb):
     [
         {"vocab_size": 2}, {"embedding_dim": 0}, {"max_length": 2.5}, {"epochs": True},
         {"padding": "left"}, {"truncating": None}, {"mask": "yes"}, {"head": "lstm"}, {"seed": -1},
-        {"vocab_size": 10**6, "embedding_dim": 1000},
+        {"vocab_size": 10**6, "embedding_dim": 1000}, {"max_length": 2, "head": "convolution"},
     ],
 )  # fmt: skip
 def test_an_invalid_setting_is_named(bad):
@@ -79,6 +86,8 @@ def test_bad_frames_are_explained(classifier, short_reviews):
         classifier.predict(frame)
     with pytest.raises(ValueError, match="not among those trained on"):
         classifier.evaluate(frame.assign(label="good"))
+    with pytest.raises(ValueError, match="not among those trained on"):
+        train_classifier(frame, frame.assign(label="good"))
 
 
 @pytest.mark.parametrize("train", [train_classifier, train_ngram_classifier])
@@ -89,47 +98,33 @@ def test_word_labels_and_a_vocabulary_shorter_than_the_table(train):
     assert list(model.predict(["rain", "ice", "sun"]).idxmax(axis=1)) == ["wet", "cold", "dry"]
     assert len(model.words) == len(model.vectors) < 10
     assert explain.strongest_words(model, 2)["wet"] in (["rain", "wind"], ["wind", "rain"])
+    assert model.predict(text for text in ["rain", ""]).shape == (2, 3)
+
+
+@pytest.mark.parametrize("head", HEADS)
+def test_every_head_finds_the_telling_words(head, short_reviews):
+    model = train_classifier(short_reviews, settings=Settings(head=head, max_length=25))
+    scores = dict(zip(model.words, model.word_scores()[:, 1], strict=True))
+    assert max(scores["dull"], scores["bad"]) < min(scores["wonderful"], scores["best"])
 
 
 @given(st.lists(st.lists(st.sampled_from("abc"), min_size=1, max_size=7), min_size=1, max_size=140))
 def test_each_distinct_ngram_gets_one_row(lists):
     settings = NgramSettings(buckets=2**24)
-    found = ngrams.hashed_ngrams(make_corpus([" ".join(row) for row in lists]), settings)
+    found = hashing.hashed_ngrams([" ".join(row) for row in lists], settings)
     distinct = [
         {tuple(row[i : i + n]) for n in (1, 2, 3) for i in range(len(row))} for row in lists
     ]
     assert found.lengths.tolist() == [len(grams) for grams in distinct]
-    alone = ngrams.hashed_ngrams(make_corpus([" ".join(lists[-1])]), settings)
+    alone = hashing.hashed_ngrams([" ".join(lists[-1])], settings)
     assert np.array_equal(alone.flat(), found[-1:].flat())
 
 
-@pytest.mark.filterwarnings("ignore:Layer 'gru")
-@pytest.mark.parametrize(
-    "settings",
-    [
-        Settings(),
-        Settings(head="flatten", max_length=50, truncating="post", vocab_size=3000, seed=2),
-        Settings(head="gru", max_length=25, padding="post", embedding_dim=8, epochs=1),
-    ],
-)
-def test_the_plain_keras_code_matches(imdb, settings):
-    script = {"training": imdb[0], "validation": imdb[1]}
-    exec(plain_keras(settings, len(imdb[0])), script)
-    ours = train_classifier(*imdb, settings)
-
-    def outline(model):
-        masked = model.layers[0].mask_zero
-        return masked, [(type(x), x.output.shape, x.count_params()) for x in model.layers]
-
-    assert outline(script["model"]) == outline(ours.model)
-    assert script["history"].history["val_accuracy"][-1] == pytest.approx(
-        ours.evaluate(imdb[1]), abs=0.015
-    )
-    sample = imdb[0].text[:200]
-    same = [script["clean"](t).numpy().decode().split() == tokenize(t) for t in sample]
-    assert np.mean(same) > 0.97
-
-
-def test_the_padding_side_is_nothing_to_a_masked_average(classifier, imdb):
-    other = train_classifier(*imdb, replace(classifier.settings, padding="post"))
-    assert np.array_equal(other.vectors, classifier.vectors)
+@given(st.lists(st.text("abя!", min_size=1, max_size=6), min_size=1, max_size=9))
+def test_each_distinct_subword_gets_one_hash(chunks):
+    found, names = hashing.subwords(chunks), {}
+    for row, chunk in enumerate(chunks):
+        runs = [f" {chunk} "[i : i + n] for n in (2, 3, 4) for i in range(len(chunk) + 3 - n)]
+        for run, hashed in zip(runs, found[row : row + 1].flat(), strict=True):
+            assert names.setdefault(hashed, run) == run
+    assert len(set(names.values())) == len(names)

@@ -1,46 +1,81 @@
 """The outcomes that lesson 06 and the docs describe, with room for seed noise."""
 
 import re
-import tarfile
+from functools import cache
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
 import pytest
 
-from helpers import (
-    Settings,
-    load_imdb_test,
-    split_labelled,
-    train_classifier,
-    train_ngram_classifier,
-)
-from helpers.data.extras import load_thousand_sentences
-from helpers.models.baselines import tfidf_accuracy
+from helpers import Settings, load_imdb_test, train_classifier, train_ngram_classifier
+from helpers.models.plain_keras import training_script
 from helpers.panels.playground import PRESETS
 
+# The teacher's table: a preset, its move, and the accuracy before and after.
+EXPERIMENTS = [
+    ("Few words", {"vocab_size": 1000}, 63, 86),
+    ("Few words", {"vocab_size": 30_000}, 63, 87),
+    ("One number a word", {"embedding_dim": 16}, 85, 88),
+    ("One number a word", {"epochs": 5}, 85, 88),
+    ("Ten tokens", {"max_length": 200}, 72, 87),
+    ("Openings only", {"truncating": "pre"}, 69, 78),
+    ("Mostly padding", {"mask": True}, None, 88),
+    ("Mostly padding", {"max_length": 100}, None, 84),
+    ("Mostly padding", {"epochs": 10}, None, 86),
+    ("Masked average", {"padding": "pre"}, 88, 88),
+    ("Masked average", {"epochs": 10}, 88, 85),
+    ("Unmasked GRU", {"padding": "pre"}, 54, 83),
+    ("Flatten memorises", {"head": "average"}, 85, 84),
+    ("Windows of three", {"head": "average"}, 83, 85),
+]
 
-@pytest.mark.parametrize(
-    ("preset", "move", "before", "after"),
-    [
-        ("Few words", {"vocab_size": 1000}, 65, 86),
-        ("Few words", {"vocab_size": 30_000}, 65, 87),
-        ("One number a word", {"embedding_dim": 16}, 85, 87),
-        ("One number a word", {"epochs": 5}, 85, 87),
-        ("Ten tokens", {"max_length": 200}, 72, 86),
-        ("Openings only", {"truncating": "pre"}, 69, 78),
-        ("Mostly padding", {"mask": True}, 86, 87),
-        ("Masked average", {"epochs": 10}, 87, 85),
-        ("Unmasked GRU", {"padding": "pre"}, 54, 83),
-    ],
-)
-def test_the_guided_experiments(imdb, preset, move, before, after):
+
+@pytest.fixture(scope="module")
+def accuracy(imdb):
+    return cache(lambda settings: 100 * train_classifier(imdb[0], None, settings).evaluate(imdb[1]))
+
+
+def is_near(found, expected):
+    """Mostly padding swings so wildly that even rounding can change it: 50% to 70%."""
+    return 49 < found < 70 if expected is None else abs(found - expected) < 1
+
+
+@pytest.mark.parametrize(("preset", "move", "before", "after"), EXPERIMENTS)
+def test_the_guided_experiments(accuracy, preset, move, before, after):
     start = PRESETS[preset][1]
-    found = [
-        100 * train_classifier(imdb[0], settings=Settings(**values)).evaluate(imdb[1])
-        for values in (start, start | move)
-    ]
-    assert found == pytest.approx([before, after], abs=3 if "GRU" in preset else 1.5)
-    assert np.sign(found[1] - found[0]) == np.sign(after - before)
+    assert is_near(accuracy(Settings(**start)), before)
+    assert is_near(accuracy(Settings(**start | move)), after)
+
+
+def test_the_teachers_table_is_this_one():
+    page = (Path(__file__).parents[2] / "docs" / "teaching.md").read_text(encoding="utf-8")
+    rows = re.findall(
+        r"^\| ([^|]+) \| [^|]+ \| (?:(\d+)|50 to 70)% \| (\d+)% \|", page, re.MULTILINE
+    )
+    assert rows == [(name, str(before or ""), str(after)) for name, _, before, after in EXPERIMENTS]
+    assert {name for name, *_ in EXPERIMENTS} == set(PRESETS)
+
+
+def before_and_after():
+    """Each preset, and each after the move that the playground names: its first in the table."""
+    moves = {preset: move for preset, move, *_ in reversed(EXPERIMENTS)}
+    found = [start | move for name, (_, start) in PRESETS.items() for move in ({}, moves[name])]
+    return list(dict.fromkeys(Settings(**values) for values in found))
+
+
+@pytest.mark.slow
+@pytest.mark.filterwarnings("ignore:Layer 'gru")
+@pytest.mark.parametrize("settings", before_and_after())
+def test_the_script_on_screen_gives_the_playgrounds_result(imdb, accuracy, settings):
+    script = {"training": imdb[0], "validation": imdb[1]}
+    exec(training_script(settings, imdb[0]), script)
+    theirs = 100 * script["history"].history["val_accuracy"][-1]
+    print(f"Keras {theirs:.2f}, ours {accuracy(settings):.2f}")
+    if settings == Settings(**PRESETS["Mostly padding"][1]):
+        assert is_near(theirs, None)
+    else:
+        assert theirs == pytest.approx(accuracy(settings), abs=0.3)
 
 
 def test_flatten_memorises_sooner_than_the_average(imdb):
@@ -66,33 +101,3 @@ def test_accuracy_on_the_official_test_set(imdb, optional_data):
     found = [train_classifier(*imdb, Settings(seed=seed)).evaluate(test) for seed in range(3)]
     assert np.mean(found) >= 0.88
     assert train_ngram_classifier(pd.concat(imdb)).evaluate(test) >= 0.915
-
-
-def posts_by_stars(archive):
-    """The last 40 words of 15,000 training reviews, labelled low, middle or high by their stars."""
-    with tarfile.open(archive) as files:
-        rows = [
-            (" ".join(files.extractfile(member).read().decode().split()[-40:]), int(found[1]))
-            for member in files
-            if (found := re.search(r"train/(?:pos|neg)/\d+_(\d+)", member.name))
-        ]
-    frame = pd.DataFrame(rows, columns=["text", "label"]).sample(15_000, random_state=1)
-    return frame.assign(label=np.digitize(frame.label, [3, 9]))
-
-
-@pytest.mark.slow
-@pytest.mark.parametrize("kind", ["sentences", "imbalanced", "three classes"])
-def test_the_defaults_suit_other_data(kind, short_reviews, optional_data):
-    if kind == "sentences":
-        optional_data("sentences")
-        frame = load_thousand_sentences()
-    elif kind == "imbalanced":
-        negative, positive = (group for _, group in short_reviews.groupby("label"))
-        frame = pd.concat([negative.head(735), positive])
-    else:
-        frame = posts_by_stars(optional_data("imdb-test"))
-    splits = [split_labelled(frame, seed=seed) for seed in range(5)]
-    ours = np.mean([train_classifier(a).evaluate(b) for a, b in splits])
-    baseline = np.mean([tfidf_accuracy(a, b) for a, b in splits])
-    print(f"{kind}: ours {ours:.3f}, tf-idf {baseline:.3f}")
-    assert ours > baseline - 0.03

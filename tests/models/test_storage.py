@@ -1,7 +1,9 @@
+import datetime
 import json
 import os
 import subprocess
 import sys
+from decimal import Decimal
 from pathlib import Path
 
 import numpy as np
@@ -44,11 +46,47 @@ def test_a_new_process_predicts_the_same(small, tmp_path):
 
 
 @pytest.mark.parametrize("kind", ["embedding", "ngrams"])
-def test_files_of_format_1_still_open(kind):
+@pytest.mark.parametrize("name", ["format_1", "format_1_scripts", "format_2"])
+def test_files_of_every_format_still_open_and_save_again(name, kind, tmp_path):
     """Never regenerate these fixtures: they stand for the files that learners have saved."""
-    expected = json.loads((FIXTURES / "format_1.json").read_text(encoding="utf-8"))
-    found = load_classifier(FIXTURES / f"format_1_{kind}.npz").predict(expected["texts"])
-    pd.testing.assert_frame_equal(found, pd.DataFrame(expected[kind]), atol=1e-5)
+    expected = json.loads((FIXTURES / f"{name}.json").read_text(encoding="utf-8"))
+    load_classifier(FIXTURES / f"{name}_{kind}.npz").save(tmp_path / "again")
+    for path in (FIXTURES / f"{name}_{kind}.npz", tmp_path / "again"):
+        found = load_classifier(path).predict(expected["texts"]).rename(columns=str)
+        pd.testing.assert_frame_equal(found, pd.DataFrame(expected[kind]), atol=1e-6)
+
+
+@pytest.mark.parametrize(
+    "labels",
+    [
+        pd.cut([1, 5, 9], 3),
+        pd.cut(pd.date_range("2020", periods=3), 3),
+        pd.date_range("2020-03-28", periods=3, tz="Europe/Paris"),
+        pd.period_range("2020", periods=3, freq="M"),
+        pd.to_timedelta([1, 2, 30], unit="h"),
+        [datetime.date(2020, 1, day) for day in (1, 2, 3)],
+        [datetime.time(hour) for hour in (1, 2, 3)],
+        pd.array([np.int64(1), np.int32(2), "two"], dtype=object),
+        pd.array([np.float32(0.1), np.bool_(True), 7], dtype=object),
+        [Decimal("0.1"), Decimal("0.10001"), Decimal(3)],
+        [("a", 1), ("a", 2), ("b", 1)],
+        [b"a", b"\xff", b"c"],
+    ],
+)
+@pytest.mark.parametrize("train", [train_classifier, train_ngram_classifier])
+def test_labels_that_train_come_back_as_they_were(train, labels, tmp_path):
+    frame = FRAME.assign(label=pd.concat([pd.Series(labels)] * 8, ignore_index=True))
+    (model := train(frame)).save(tmp_path / "model")
+    loaded = load_classifier(tmp_path / "model")
+    assert loaded.labels == model.labels and loaded.evaluate(frame) == 1
+
+
+def test_saving_over_a_file_keeps_its_permissions_and_its_links(small, tmp_path):
+    (tmp_path / "private").touch(0o600)
+    (tmp_path / "link").symlink_to("private")
+    small.save(tmp_path / "link")
+    assert (tmp_path / "private").stat().st_mode & 0o777 == 0o600
+    assert load_classifier(tmp_path / "private").labels == small.labels
 
 
 def test_a_damaged_file_is_refused_or_unharmed(small, tmp_path):
@@ -69,9 +107,9 @@ def test_a_damaged_file_is_refused_or_unharmed(small, tmp_path):
 
 def test_a_newer_file_says_to_upgrade(small, tmp_path, monkeypatch):
     with monkeypatch.context() as patch:
-        patch.setattr(storage, "VERSION", 2)
+        patch.setattr(storage, "VERSION", 3)
         small.save(tmp_path / "model")
-    with pytest.raises(ValueError, match=r"version 2.*Upgrade"):
+    with pytest.raises(ValueError, match=r"version 3.*Upgrade"):
         load_classifier(tmp_path / "model")
 
 

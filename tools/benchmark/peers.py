@@ -8,6 +8,7 @@ import time
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 import pandas as pd
 
@@ -84,3 +85,14 @@ RECIPES: dict[str, Callable[[], tuple[float, float]]] = {
     "our n-grams": partial(ours, True),
     "our Settings(), first call": partial(ours, False),
 }
+
+
+def svm() -> Any:
+    """The usual strong baseline for a file of one's own."""
+    from sklearn.feature_extraction.text import TfidfVectorizer
+    from sklearn.pipeline import make_pipeline, make_union
+    from sklearn.svm import LinearSVC
+
+    words = TfidfVectorizer(ngram_range=(1, 2), sublinear_tf=True)
+    letters = TfidfVectorizer(analyzer="char_wb", ngram_range=(1, 4), sublinear_tf=True)
+    return make_pipeline(make_union(words, letters), LinearSVC(C=0.5, class_weight="balanced"))
