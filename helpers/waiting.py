@@ -1,7 +1,7 @@
 """Long work that shows how far it has got, and that a panel can walk away from."""
 
 import sys
-from collections.abc import Callable, Generator, Iterable
+from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor, wait
 from typing import Any, TypeVar
 
@@ -24,3 +24,17 @@ def meanwhile(work: Callable[[], Result], yielding: Sign) -> Generator[Sign, Non
     while not wait([future], timeout=0.05).done:
         yield yielding
     return future.result()
+
+
+class Passes:
+    """A list that is read `count` times, as gensim reads its texts, with one bar for them all."""
+
+    def __init__(self, items: Sequence[Any], count: int) -> None:
+        self.items, self.bar = items, progress(total=count * len(items), desc="Training")
+
+    def __iter__(self) -> Iterator[Any]:
+        for item in self.items:
+            yield item
+            self.bar.update()
+        if self.bar.n >= self.bar.total:
+            self.bar.close()

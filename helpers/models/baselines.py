@@ -14,7 +14,7 @@ from helpers.text import RESERVED, make_corpus
 def tfidf_accuracy(
     training: pd.DataFrame, validation: pd.DataFrame, tokens: str = "words"
 ) -> float:
-    """Validation accuracy of lesson 05's baseline, on the same tokens as the course's models."""
+    """Its validation accuracy, from the same tokens that the course's models read."""
     labels, words = labels_to_learn(training), make_corpus(training.text, tokens).words
 
     def counts(frame: pd.DataFrame) -> sparse.csr_array:

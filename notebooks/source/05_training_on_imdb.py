@@ -46,11 +46,12 @@ training.head(3)
 #
 # **Accuracy** is the share of reviews that a model gets right. Half of these are positive, so
 # guessing scores 50%. A fairer **baseline** is lesson 02's tf-idf bag with **logistic regression**,
-# which is just a `Dense(1)` with a sigmoid: one weight for each word.
+# which is just a `Dense(1)` with a sigmoid: one weight for each word. (`progress` only shows a
+# bar while the reviews are read.)
 
 # %%
 baseline = make_pipeline(TfidfVectorizer(), LogisticRegression())
-baseline.fit(training.text, training.label)
+baseline.fit(progress(training.text), training.label)
 scores = {"tf-idf baseline": baseline.score(validation.text, validation.label)}
 print(f"{scores['tf-idf baseline']:.1%}")
 

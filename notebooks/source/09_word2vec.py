@@ -16,11 +16,12 @@ from keras import layers
 from scipy import sparse
 from sklearn.decomposition import TruncatedSVD
 
-from helpers import check, load_imdb, tokenize, train_classifier
+from helpers import check, load_imdb, train_classifier
 from helpers.panels.neighbours import neighbours_panel
 from helpers.panels.window import window_panel
 from helpers.text import make_corpus
 from helpers.vectors.search import WordVectors
+from helpers.waiting import Passes
 
 keras.utils.set_random_seed(0)
 random = np.random.default_rng(0)
@@ -67,7 +68,8 @@ print(*(words[i] for i in ids[:14]))
 
 # %%
 pairs = np.concatenate([np.c_[ids[:-gap], ids[gap:]] for gap in (1, 2)])
-pairs = random.permutation(np.concatenate([pairs, pairs[:, ::-1]]))
+pairs = np.concatenate([pairs, pairs[:, ::-1]])
+pairs = pairs.take(random.permutation(len(pairs)), axis=0)
 examples = np.flatnonzero((pairs[:, 0] == words.index("actor")) & (pairs[:, 1] > 200))[:3]
 print(f"{len(pairs):,} pairs, such as", [(words[a], words[b]) for a, b in pairs[examples]])
 
@@ -76,13 +78,15 @@ print(f"{len(pairs):,} pairs, such as", [(words[a], words[b]) for a, b in pairs[
 #
 # Predicting the context word out of 10,000 would be slow. So we ask an easier question: *is this
 # pair real?* Each real context word gets three fake ones, the **negative samples**, drawn at
-# random. The power 0.75 gives rare words a slightly better chance of being drawn.
+# random. The power 0.75 evens out the draw: beside "the", our rarest word gets about ten times
+# the chance that its count would give it. To be quick, we train on three million of the pairs.
 
 # %%
+real = pairs[:3_000_000]
 chances = share**0.75 / (share**0.75).sum()
-fakes = random.choice(SIZE, (len(pairs), 3), p=chances).astype("int32")
-centres, candidates = pairs[:, :1], np.c_[pairs[:, 1], fakes]
-answers = np.tile(np.int8([1, 0, 0, 0]), (len(pairs), 1))
+fakes = random.choice(SIZE, (len(real), 3), p=chances).astype("int32")
+centres, candidates = real[:, :1], np.c_[real[:, 1], fakes]
+answers = np.tile(np.int8([1, 0, 0, 0]), (len(real), 1))
 print("actor ->", [words[i] for i in candidates[examples[0]]], answers[examples[0]])
 
 # %% [markdown]
@@ -96,10 +100,10 @@ centre_table, context_table = layers.Embedding(SIZE, 48), layers.Embedding(SIZE,
 logits = keras.ops.sum(centre_table(centre) * context_table(context), axis=-1)
 
 model = keras.Model([centre, context], logits)
-rate = keras.optimizers.schedules.PolynomialDecay(0.03, len(pairs) // 8192, end_learning_rate=0)
+rate = keras.optimizers.schedules.PolynomialDecay(0.04, len(real) // 8192, end_learning_rate=0)
 loss = keras.losses.BinaryCrossentropy(from_logits=True)
 model.compile(keras.optimizers.Adam(rate), loss)
-model.fit([centres, candidates], answers, batch_size=8192, shuffle=False, verbose=0)
+model.fit([centres, candidates], answers, batch_size=8192, shuffle=False)
 skip_gram = WordVectors(words, centre_table.embeddings.numpy())
 
 # %% [markdown]
@@ -114,6 +118,7 @@ sentiment = WordVectors(classifier.words, classifier.vectors)
 neighbours_panel({"Skip-gram": skip_gram, "Sentiment (lesson 07)": sentiment}, "actor")
 
 # %% tags=["claim"]
+assert words[2] == "the" and 9 < (chances[-1] / chances[2]) / (share[-1] / share[2]) < 12
 assert "actress" in skip_gram.neighbours("actor")
 assert {"horrible", "awful"} <= set(skip_gram.neighbours("terrible"))
 assert skip_gram.unit("good") @ skip_gram.unit("bad") > 0.5
@@ -128,12 +133,14 @@ assert skip_gram.unit("good") @ skip_gram.unit("bad") > 0.5
 #
 # In practice you would use gensim, a library made for this. Its default is the other word2vec
 # model, **CBOW** (continuous bag of words), which averages the context to predict the centre. It
-# trains on two threads here, so its results vary a little from run to run.
+# trains on two threads here, so its results vary a little from run to run. We give it the words
+# that subsampling kept, in pieces of about a review's length. `Passes` only shows the progress.
 
 # %%
-reviews = [tokenize(text) for text in training.text]
-options = {"vector_size": 48, "min_count": 20, "epochs": 3, "workers": 2}
-cbow = Word2Vec(reviews, **options).wv
+kept = np.array(words, dtype=object)[ids].tolist()
+reviews = [kept[start : start + 100] for start in range(0, len(kept), 100)]
+options = {"vector_size": 48, "window": 2, "epochs": 3, "alpha": 0.08, "sample": 0, "workers": 2}
+cbow = Word2Vec(Passes(reviews, 4), **options).wv  # a pass to count the words, then three to train
 [word for word, _ in cbow.most_similar("terrible", topn=5)]
 
 # %% [markdown]
@@ -142,8 +149,8 @@ cbow = Word2Vec(reviews, **options).wv
 # into buckets, and averages their vectors. So any spelling gets a vector.
 
 # %%
-fasttext = FastText(reviews, min_n=4, max_n=4, bucket=100_000, **options).wv
-for typo in ["terribble", "wonderfull", "directer"]:
+fasttext = FastText(Passes(reviews, 4), min_n=4, max_n=4, bucket=100_000, **options).wv
+for typo in ["terribble", "wonderfull", "hillarious"]:
     guesses = [word for word, _ in fasttext.most_similar(typo, topn=3)]
     print(f"{typo:>10}  known to CBOW: {typo in cbow}   fastText: {guesses}")
 

@@ -1,1 +1,1 @@
-"""Time the course beside its peers: python -m tools.benchmark [peers live functions lessons]"""
+"""Time the course beside its peers: python -m tools.benchmark [PART ...]"""

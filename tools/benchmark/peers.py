@@ -15,7 +15,7 @@ import pandas as pd
 import helpers
 
 
-def classic() -> tuple[float, float]:
+def classic(from_text: bool) -> tuple[float, float]:
     """The usual tutorial, on TensorFlow's default threads. It validates on the test set."""
     os.environ.update(TF_NUM_INTRAOP_THREADS="0", TF_NUM_INTEROP_THREADS="0")
     import keras
@@ -29,6 +29,7 @@ def classic() -> tuple[float, float]:
         keras.utils.pad_sequences(tokenizer.texts_to_sequences(part.text), 120)
         for part in (reviews, test)
     )
+    started = started if from_text else time.perf_counter()
     layers = keras.layers
     head = [layers.Flatten(), layers.Dense(6, "relu"), layers.Dense(1, "sigmoid")]
     model = keras.Sequential([layers.Embedding(10_000, 16), *head])
@@ -56,12 +57,12 @@ print(time.perf_counter() - started, model.test({str(test)!r})[1])"""
 
 def tfidf(longest: int) -> tuple[float, float]:
     from sklearn.feature_extraction.text import TfidfVectorizer
-    from sklearn.linear_model import LogisticRegression
     from sklearn.pipeline import make_pipeline
+    from sklearn.svm import LinearSVC
 
     reviews, test = pd.concat(helpers.load_imdb()), helpers.load_imdb_test()
     vectorizer = TfidfVectorizer(ngram_range=(1, longest), sublinear_tf=True, min_df=2)
-    model = make_pipeline(vectorizer, LogisticRegression(C=10, solver="liblinear"))
+    model = make_pipeline(vectorizer, LinearSVC(C=0.5))
     started = time.perf_counter()
     model.fit(reviews.text, reviews.label)
     return time.perf_counter() - started, model.score(test.text, test.label)
@@ -78,7 +79,8 @@ def ours(ngrams: bool) -> tuple[float, float]:
 
 
 RECIPES: dict[str, Callable[[], tuple[float, float]]] = {
-    "classic recipe": classic,
+    "classic recipe": partial(classic, True),
+    "classic recipe, training only": partial(classic, False),
     "fastText, training only": fasttext_training,
     "tf-idf, words": partial(tfidf, 1),
     "tf-idf, bigrams": partial(tfidf, 2),
