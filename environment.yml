@@ -18,7 +18,7 @@ dependencies:
   - matplotlib-base>=3.10
   - nbformat>=5.9
   - nltk>=3.9.1
-  - numpy>=2.0
+  - numpy>=2.0,<2.6
   - openpyxl>=3.1
   - packaging>=24
   - pandas>=2.2.2

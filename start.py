@@ -5,36 +5,69 @@ python3 start.py test       run the tests; further arguments go to pytest
 python3 start.py check      any other arguments go to the embedding-lab command
 """
 
+import os
+import re
 import runpy
+import shutil
 import subprocess
 import sys
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent
 UV = ROOT / ".uv"
+VENV = ROOT / ".venv"
+PYTHON = VENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
+TESTED = ROOT / "constraints.txt"
+SUPPORTED = [(3, 11), (3, 12), (3, 13)]
 
 
 def install_uv() -> None:
-    """uv finds a Python that suits TensorFlow, and keeps .venv in step with pyproject.toml."""
-    if any(UV.glob("*/uv")) or any(UV.glob("*/uv.exe")):
+    """uv finds a Python that suits TensorFlow, and installs far faster than pip."""
+    (version,) = re.findall(r"^uv==(\S+)", TESTED.read_text(encoding="utf-8"), re.MULTILINE)
+    if (UV / f"uv-{version}.dist-info").exists():
         return
-    print("Installing the course. This happens only once.", flush=True)
+    print("Installing the course. Later starts need no network.", flush=True)
+    shutil.rmtree(UV, ignore_errors=True)
     # With --target, even a Python that the system manages (Debian's, Homebrew's) lets pip work.
     pip = [sys.executable, "-m", "pip", "install", "--quiet", "--no-user", "--upgrade"]
-    if subprocess.run([*pip, "--target", str(UV), "uv"]).returncode:
+    if subprocess.run([*pip, "--target", str(UV), f"uv=={version}"]).returncode:
         sys.exit("Could not install uv. This step needs the network, and a Python that has pip.")
+
+
+def uv(*arguments: str) -> None:
+    command = [sys.executable, "-m", "uv", "--directory", str(ROOT), *arguments]
+    if subprocess.run(command, cwd=UV).returncode:
+        sys.exit("That step failed. It needs the network, and a system that docs/install.md lists.")
+
+
+def install_course(*more: str) -> None:
+    """Bring .venv to the tested versions. Once it has them, this is quick and needs no network."""
+    if not PYTHON.exists():
+        # Given no Python, uv looks for one that pyproject.toml allows.
+        this_python = ["--python", sys.executable] if sys.version_info[:2] in SUPPORTED else []
+        uv("venv", "--quiet", "--clear", *this_python, str(VENV))
+    tested = ["--constraints", TESTED.name, "--build-constraints", TESTED.name]
+    # With pip there, a learner can add packages in the usual way, and later starts keep them.
+    uv("pip", "install", "--python", str(PYTHON), *tested, "--editable", ".", "pip", *more)
 
 
 def main(arguments: list[str]) -> None:
     install_uv()
     if arguments[:1] == ["test"]:
-        command = ["--directory", str(ROOT), "--group", "test", "pytest", *arguments[1:]]
+        install_course("--group", "test")
+        command = ["--directory", str(ROOT), "python", "-m", "pytest", *arguments[1:]]
     else:
-        command = ["--project", str(ROOT), "embedding-lab", *arguments]
+        install_course()
+        command = ["embedding-lab", *arguments]
+    # What a learner adds with pip must leave the tested versions as they are.
+    os.environ["PIP_CONSTRAINT"] = f"{os.environ.get('PIP_CONSTRAINT', '')} {TESTED.as_uri()}"
     sys.path.insert(0, str(UV))
-    sys.argv = ["uv", "run", *command]
+    sys.argv = ["uv", "run", "--no-project", "--python", str(PYTHON), *command]
     runpy.run_module("uv", run_name="__main__")
 
 
 if __name__ == "__main__":
-    main(sys.argv[1:])
+    try:
+        main(sys.argv[1:])
+    except KeyboardInterrupt:
+        sys.exit("Stopped. Run it again to go on.")
