@@ -7,8 +7,8 @@ python3 start.py check      any other arguments go to the embedding-lab command
 
 import os
 import re
-import runpy
 import shutil
+import signal
 import subprocess
 import sys
 from pathlib import Path
@@ -21,10 +21,14 @@ TESTED = ROOT / "constraints.txt"
 SUPPORTED = [(3, 11), (3, 12), (3, 13)]
 
 
+def find_uv() -> str:
+    return str(next(UV.glob("*/uv.exe" if os.name == "nt" else "*/uv"), ""))
+
+
 def install_uv() -> None:
     """uv finds a Python that suits TensorFlow, and installs far faster than pip."""
     (version,) = re.findall(r"^uv==(\S+)", TESTED.read_text(encoding="utf-8"), re.MULTILINE)
-    if (UV / f"uv-{version}.dist-info").exists():
+    if find_uv() and (UV / f"uv-{version}.dist-info").exists():
         return
     print("Installing the course. Later starts need no network.", flush=True)
     shutil.rmtree(UV, ignore_errors=True)
@@ -35,8 +39,7 @@ def install_uv() -> None:
 
 
 def uv(*arguments: str) -> None:
-    command = [sys.executable, "-m", "uv", "--directory", str(ROOT), *arguments]
-    if subprocess.run(command, cwd=UV).returncode:
+    if subprocess.run([find_uv(), *arguments], cwd=ROOT).returncode:
         sys.exit("That step failed. It needs the network, and a system that docs/install.md lists.")
 
 
@@ -51,19 +54,25 @@ def install_course(*more: str) -> None:
     uv("pip", "install", "--python", str(PYTHON), *tested, "--editable", ".", "pip", *more)
 
 
+def become(program: str, *arguments: str) -> None:
+    """Hand over to one of the environment's programs, which deals with Ctrl+C by itself."""
+    command = [str(PYTHON.with_name(program)), *arguments]
+    if os.name != "nt":
+        os.execv(command[0], command)
+    signal.signal(signal.SIGINT, lambda *_: None)
+    sys.exit(subprocess.call(command))
+
+
 def main(arguments: list[str]) -> None:
     install_uv()
     if arguments[:1] == ["test"]:
         install_course("--group", "test")
-        command = ["--directory", str(ROOT), "python", "-m", "pytest", *arguments[1:]]
-    else:
-        install_course()
-        command = ["embedding-lab", *arguments]
+        os.chdir(ROOT)
+        become("python", "-m", "pytest", *arguments[1:])
+    install_course()
     # What a learner adds with pip must leave the tested versions as they are.
     os.environ["PIP_CONSTRAINT"] = f"{os.environ.get('PIP_CONSTRAINT', '')} {TESTED.as_uri()}"
-    sys.path.insert(0, str(UV))
-    sys.argv = ["uv", "run", "--no-project", "--python", str(PYTHON), *command]
-    runpy.run_module("uv", run_name="__main__")
+    become("embedding-lab", *arguments)
 
 
 if __name__ == "__main__":

@@ -4,7 +4,7 @@ import os
 import sys
 from pathlib import Path
 
-from helpers.cli import OFFLINE_LAB
+from helpers.cli import OFFLINE_LAB, plain_terminal
 
 c = get_config()  # noqa: F821 (JupyterHub provides it)
 programs = Path(sys.executable).parent
@@ -29,7 +29,8 @@ c.Spawner.environment = {
 
 # Linux enforces these two: memory for each process, and processes and threads for each learner.
 limits = ["prlimit", f"--data={4 * 2**30}", "--nproc=1024"]
-# Each login adds any missing lessons, as the learner. A failed copy must not lock them out.
+# Each login adds missing lessons and refreshes unedited ones, as the learner. A failed copy must
+# not lock them out.
 launch = 'embedding-lab copy my-lessons; exec jupyterhub-singleuser "$@"'
 c.Spawner.cmd = [*limits, "sh", "-c", launch, "sh"]
 c.Spawner.default_url = "/lab/tree/my-lessons/00_start_here.ipynb"
@@ -39,5 +40,6 @@ c.Spawner.args = [
     "--MappingKernelManager.cull_idle_timeout=600",
     "--MappingKernelManager.cull_interval=60",
     "--ServerApp.shutdown_no_activity_timeout=3600",
+    plain_terminal("bash"),  # where a learner runs embedding-lab update
     *OFFLINE_LAB,
 ]

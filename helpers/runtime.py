@@ -15,11 +15,11 @@ def cpu_share() -> int:
 
 def configure_tensorflow() -> None:
     """Ask for a quiet TensorFlow on the user's share of the CPU. Values already set are kept."""
+    os.environ["KERAS_BACKEND"] = "tensorflow"  # except this one: the course runs on no other
     # These models are small: more threads lose more in hand-overs than they gain, and Jupyter
     # and the browser need a core too.
     threads = str(max(1, cpu_share() // 2))
     for name, value in {
-        "KERAS_BACKEND": "tensorflow",
         "TF_CPP_MIN_LOG_LEVEL": "3",
         "TF_ENABLE_ONEDNN_OPTS": "0",  # its notice ignores the log level
         "CUDA_VISIBLE_DEVICES": "-1",  # on a GPU the same seed would not give the same result
@@ -27,6 +27,12 @@ def configure_tensorflow() -> None:
         "TF_NUM_INTEROP_THREADS": "1",
     }.items():
         os.environ.setdefault(name, value)
+
+
+def install_advice(requirement: str, *options: str) -> str:
+    """%pip installs where the kernel runs. A terminal's pip may belong to another Python."""
+    command = " ".join(["%pip install", *options, f'"{requirement}"'])
+    return f"Run this in a notebook cell, then restart the kernel: {command}"
 
 
 def on_kaggle() -> bool:

@@ -1,15 +1,19 @@
-"""The embedding-lab command: start, copy, check and fetch."""
+"""The embedding-lab command: start, copy, update, check and fetch."""
 
 import argparse
 import io
 import os
+import shlex
 import sys
+import sysconfig
+from difflib import get_close_matches
 from pathlib import Path
 
-from helpers.cli.copying import copy_lessons, lessons
-from helpers.cli.readiness import check
-from helpers.data.downloads import DOWNLOADS, DataUnavailable, fetch, fetch_minilm
+from helpers.cli.copying import copy_lessons, lessons, update_lessons
+from helpers.cli.readiness import check, read_through
+from helpers.data.downloads import DOWNLOADS, fetch, fetch_minilm
 
+COMMANDS = ["start", "copy", "update", "check", "fetch", "-h", "--help"]
 DATA = [*DOWNLOADS, "minilm"]
 USUAL_DATA = [name for name in DATA if name != "glove"]
 # No news, update checks or extension shop: a class may have no network.
@@ -20,9 +24,15 @@ OFFLINE_LAB = [
 ]
 
 
+def plain_terminal(shell: str) -> str:
+    """With its output redirected, Jupyter would open a login shell, which resets PATH."""
+    return f"--ServerApp.terminado_settings=shell_command={shlex.quote(shell)}"
+
+
 def start(folder: Path, solutions: bool, browser: bool, port: int) -> int:
     copy_lessons(folder, solutions)
     os.environ.setdefault("JUPYTER_PREFER_ENV_PATH", "1")  # our kernel, not another "python3"
+    os.environ["PATH"] = os.pathsep.join([sysconfig.get_path("scripts"), *os.get_exec_path()])
     from jupyterlab.labapp import LabApp
 
     LabApp.launch_instance(
@@ -31,6 +41,7 @@ def start(folder: Path, solutions: bool, browser: bool, port: int) -> int:
             *([] if browser else ["--no-browser"]),
             f"--ServerApp.root_dir={folder.resolve()}",
             f"--LabApp.default_url=/lab/tree/{lessons()[0].name}",
+            *([] if os.name == "nt" else [plain_terminal(os.environ.get("SHELL") or "sh")]),
             *OFFLINE_LAB,
         ]
     )
@@ -42,8 +53,10 @@ def fetch_all(names: list[str]) -> int:
     failed = False
     for name in names or USUAL_DATA:
         try:
-            print(f"{name}: {fetch_minilm() if name == 'minilm' else fetch(name)}", flush=True)
-        except DataUnavailable as problem:
+            path = fetch_minilm() if name == "minilm" else fetch(name)
+            read_through(name)
+            print(f"{name}: {path}", flush=True)
+        except (OSError, ValueError) as problem:
             print(f"{name}: {problem}", file=sys.stderr)
             failed = True
     return int(failed)
@@ -55,18 +68,20 @@ def _data_name(name: str) -> str:
     return name
 
 
+def _folder(text: str) -> Path:
+    return Path(text).expanduser()
+
+
 def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
         prog="embedding-lab", description="A course on word embeddings. The default is start."
     )
     add = parser.add_subparsers(required=True).add_parser
     opening = add("start", help="copy the lessons to a folder and open them in JupyterLab")
-    copying = add("copy", help="only copy the lessons; your notebooks are never overwritten")
+    copying = add("copy", help="only copy the lessons; those that you edited are left alone")
     for command, run in [(opening, start), (copying, copy_lessons)]:
         command.set_defaults(run=run)
-        command.add_argument(
-            "folder", nargs="?", default="my-lessons", type=lambda text: Path(text).expanduser()
-        )
+        command.add_argument("folder", nargs="?", default="my-lessons", type=_folder)
         command.add_argument(
             "--no-solutions", dest="solutions", action="store_false", help="leave solutions out"
         )
@@ -74,6 +89,11 @@ def _parser() -> argparse.ArgumentParser:
         "--no-browser", dest="browser", action="store_false", help="only print the address"
     )
     opening.add_argument("--port", type=int, default=8888, help="the first port to try")
+    updating = add("update", help="get newer lessons, with your work carried over")
+    updating.set_defaults(run=update_lessons)
+    updating.add_argument(
+        "folder", nargs="?", type=_folder, help="default: my-lessons, or else the current folder"
+    )
     add("check", help="say whether this machine is ready for class").set_defaults(run=check)
     fetching = add("fetch", help="download the optional data ahead of time")
     fetching.set_defaults(run=fetch_all)
@@ -82,10 +102,22 @@ def _parser() -> argparse.ArgumentParser:
     return parser
 
 
+def _with_command(arguments: list[str]) -> list[str]:
+    """The default command is start, but a mistyped command must not become a new folder."""
+    first = arguments[0] if arguments else ""
+    if first in COMMANDS:
+        return arguments
+    close = get_close_matches(first.lower(), COMMANDS, n=1, cutoff=0.75)
+    if close and first.isalpha() and not Path(first).is_dir():
+        _parser().error(
+            f"{first!r} is not a command. Did you mean {close[0]!r}? "
+            f"For a new folder of that name, run: embedding-lab start {first}"
+        )
+    return ["start", *arguments]
+
+
 def main(arguments: list[str] | None = None) -> int:
-    arguments = sys.argv[1:] if arguments is None else arguments
-    if not arguments or arguments[0] not in ("start", "copy", "check", "fetch", "-h", "--help"):
-        arguments = ["start", *arguments]
+    arguments = _with_command(sys.argv[1:] if arguments is None else arguments)
     if isinstance(sys.stdout, io.TextIOWrapper):  # a path may hold letters that the locale lacks
         sys.stdout.reconfigure(errors="backslashreplace", line_buffering=True)
     options = vars(_parser().parse_args(arguments))
@@ -94,3 +126,6 @@ def main(arguments: list[str] | None = None) -> int:
     except OSError as problem:
         print(f"embedding-lab: {problem}", file=sys.stderr)
         return 1
+    except KeyboardInterrupt:
+        print("\nembedding-lab: stopped. It is safe to run it again.", file=sys.stderr)
+        return 130

@@ -1,11 +1,16 @@
-"""Give a learner their own copy of the lessons."""
+"""Give a learner their own copy of the lessons, and keep it up to date."""
 
+import hashlib
 import json
 import os
+from dataclasses import asdict
 from pathlib import Path
-from typing import Any
+
+from helpers.cli.merging import carry_over
+from helpers.cli.originals import Copy, Notebook, read_copy, record, tagged
 
 PACKAGE = Path(__file__).resolve().parent.parent
+EARLIER = "earlier-versions"
 
 
 def lessons() -> list[Path]:
@@ -16,45 +21,83 @@ def lessons() -> list[Path]:
     raise FileNotFoundError(f"There are no lessons in {folder}. Install the course again.")
 
 
-def copy_lessons(folder: Path, solutions: bool = True) -> None:
-    """Add the lessons that `folder` lacks. A file that is already there is never touched."""
+def copy_lessons(folder: Path, solutions: bool = True, edited_too: bool = False) -> None:
+    """Add the lessons that `folder` lacks, and replace older ones that have not been edited."""
     folder.mkdir(parents=True, exist_ok=True)
-    added, outdated = 0, []
-    for source in lessons():
-        target = folder / source.name
+    copies = {path.name: read_copy(folder / path.name) for path in lessons()}
+    seen = {copy.has_solutions for copy in copies.values() if copy}
+    usual = True in seen or False not in seen  # a folder made without solutions stays so
+    added, replaced, waiting, foreign = [], [], [], []
+    for path in lessons():
+        lesson, target, copy = json.loads(path.read_bytes()), folder / path.name, copies[path.name]
         if not target.exists():
-            _write(target, _for_learner(json.loads(source.read_bytes()), solutions))
-            added += 1
-        elif _version(target) not in (None, _version(source)):
-            outdated.append(source.name)
-    print(f"Lessons in {folder.resolve()}: {added} added, {len(lessons()) - added} kept as found.")
-    if outdated:
-        print("These have a newer version. To get it, rename your copy and run this again:")
-        print(*(f"  {name}" for name in outdated), sep="\n")
+            _write(target, _for_learner(lesson, solutions and usual))
+            added.append(path.name)
+        elif copy is None:
+            foreign.append(path.name)
+        elif copy.version == lesson["metadata"]["embedding_lab"]["version"]:
+            continue
+        elif copy.edited and not edited_too:
+            waiting.append(path.name)
+        else:
+            had = usual if copy.has_solutions is None else copy.has_solutions
+            # The old file is safe first, and then one step swaps it: a kill loses nothing.
+            _keep(target, copy.content)
+            _write(target, _for_learner(lesson, solutions and had, copy))
+            replaced.append(path.name)
+
+    print(f"Lessons in {folder.resolve()}: {len(added)} added, {len(replaced)} updated.")
+    _list(replaced, f"These were updated. Your old files are in the subfolder {EARLIER}:")
+    _list(
+        waiting,
+        "You edited these, and each has a newer version. To get it with your work carried over,\n"
+        "close them and type `embedding-lab update` in JupyterLab (File > New > Terminal):",
+    )
+    _list(foreign, "These are damaged, or were not copied by this command. Rename one to get it:")
 
 
-def _for_learner(notebook: dict[str, Any], solutions: bool) -> dict[str, Any]:
+def update_lessons(folder: Path | None) -> None:
+    """Replace the edited lessons too. JupyterLab's terminal opens inside the lessons' folder."""
+    folder = folder or (Path("my-lessons") if Path("my-lessons").is_dir() else Path())
+    if not any(read_copy(folder / path.name) for path in lessons()):
+        raise FileNotFoundError(
+            f"{folder.resolve()} has no copies of the lessons. Name the folder that has them."
+        )
+    copy_lessons(folder, edited_too=True)
+
+
+def _list(names: list[str], heading: str) -> None:
+    if names:
+        print(heading, *names, sep="\n  ")
+
+
+def _for_learner(lesson: Notebook, solutions: bool, earlier: Copy | None = None) -> bytes:
     """Outputs are removed, because they would give away what the learner is asked to predict."""
+    cells = [cell for cell in lesson["cells"] if solutions or not tagged(cell, "solution")]
     cells = [
         cell | {"outputs": [], "execution_count": None} if cell["cell_type"] == "code" else cell
-        for cell in notebook["cells"]
-        if solutions or "solution" not in cell["metadata"].get("tags", [])
+        for cell in (carry_over(earlier, cells) if earlier else cells)
     ]
-    return notebook | {"cells": cells}
+    about = lesson["metadata"]["embedding_lab"] | {"original": asdict(record(lesson))}
+    notebook = lesson | {"cells": cells, "metadata": lesson["metadata"] | {"embedding_lab": about}}
+    return (json.dumps(notebook, indent=1) + "\n").encode()
 
 
-def _version(path: Path) -> str | None:
-    try:
-        return json.loads(path.read_bytes())["metadata"]["embedding_lab"]["version"]
-    except (OSError, ValueError, KeyError, TypeError):  # the learner's own file, under our name
-        return None
+def _keep(path: Path, content: bytes) -> None:
+    """The name comes from the content, so one earlier file never takes another's place."""
+    (path.parent / EARLIER).mkdir(exist_ok=True)
+    name = f"{path.stem}-{hashlib.sha256(content).hexdigest()[:8]}{path.suffix}"
+    _write(path.parent / EARLIER / name, content)
 
 
-def _write(path: Path, notebook: dict[str, Any]) -> None:
-    """Half a notebook would be kept for ever as the learner's work, so it appears only whole."""
+def _write(path: Path, content: bytes) -> None:
+    """The file appears only once it is whole and on the disk."""
     partial = path.with_name(f".{path.name}.{os.getpid()}")
     try:
-        partial.write_text(json.dumps(notebook, indent=1) + "\n", encoding="utf-8")
+        with partial.open("wb") as file:
+            file.write(content)
+            file.flush()
+            os.fsync(file.fileno())
         partial.replace(path)
     finally:
         partial.unlink(missing_ok=True)

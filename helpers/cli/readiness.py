@@ -11,10 +11,11 @@ from packaging.requirements import Requirement
 
 import helpers
 from helpers.cli.copying import lessons
-from helpers.data.downloads import DOWNLOADS, find, find_minilm
-from helpers.runtime import cpu_share
+from helpers.data.downloads import DataUnavailable, find_minilm, locate
+from helpers.runtime import cpu_share, install_advice
 
 LOWEST_ACCURACY = 0.85
+GLOVE_WORDS = 400_000
 
 
 class NotFetched(Exception):
@@ -25,7 +26,7 @@ def versions() -> str:
     for wanted in map(Requirement, requires("embedding-lab") or []):
         if wanted.marker is None and not wanted.specifier.contains(version(wanted.name), True):
             found = f"{wanted.name} is {version(wanted.name)}"
-            raise RuntimeError(f'{found}. Run: pip install "{wanted}"')
+            raise RuntimeError(f"{found}. {install_advice(str(wanted))}")
     shown = [f"{name} {version(name)}" for name in ("tensorflow", "keras", "jupyterlab")]
     return ", ".join([f"Python {platform.python_version()}", *shown])
 
@@ -33,7 +34,7 @@ def versions() -> str:
 def widgets() -> str:
     folders = jupyter_path("labextensions", "@jupyter-widgets", "jupyterlab-manager")
     if version("ipywidgets").startswith("7.") or not any(Path(f).is_dir() for f in folders):
-        raise RuntimeError('JupyterLab cannot show them. Run: pip install -U "ipywidgets>=8"')
+        raise RuntimeError(f"JupyterLab cannot show them. {install_advice('ipywidgets>=8', '-U')}")
     return f"ipywidgets {version('ipywidgets')}, with its JupyterLab extension"
 
 
@@ -51,20 +52,32 @@ def training() -> str:
     return f"{accuracy:.1%} in {seconds:.1f} s from raw text; CPU share {cpu_share()}"
 
 
-def optional(name: str) -> str:
-    """Data that is present is also read, so that a damaged file shows up before the class."""
+def read_through(name: str) -> None:
+    """Read optional data as its lesson will, so that a damaged file shows up before the class."""
     from helpers.data import extras
 
-    path = find_minilm() if name == "minilm" else find(*DOWNLOADS[name].names)
-    if path is None:
-        raise NotFetched(f"optional; to have it offline, run: embedding-lab fetch {name}")
     readers: dict[str, Callable[[], object]] = {
         "imdb-test": helpers.load_imdb_test,
         "sentences": extras.load_thousand_sentences,
         "movielens": extras.load_movielens,
         "minilm": lambda: helpers.load_vectors("minilm"),
+        "glove": _read_glove,
     }
     readers[name]()
+
+
+def _read_glove() -> None:
+    words = len(helpers.load_vectors("glove"))
+    if words < GLOVE_WORDS:  # a text file that was cut at the end of a line still loads
+        cut = f"{locate('glove')} is cut short: it has {words:,} of {GLOVE_WORDS:,} words"
+        raise DataUnavailable(f"{cut}. Delete it and try again.")
+
+
+def optional(name: str) -> str:
+    path = find_minilm() if name == "minilm" else locate(name)
+    if path is None:
+        raise NotFetched(f"optional; to have it offline, run: embedding-lab fetch {name}")
+    read_through(name)
     return str(path)
 
 

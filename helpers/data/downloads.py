@@ -25,6 +25,7 @@ class Download:
     sha256: str
     megabytes: int
     names: tuple[str, ...]  # saved under the first; any of them counts as present
+    loose: tuple[str, ...] = ()  # so does any folder that holds all of these
 
 
 DOWNLOADS = {
@@ -45,6 +46,7 @@ DOWNLOADS = {
         "696d65a3dfceac7c45750ad32df2c259311949efec81f0f144fdfb91ebc9e436",
         1,
         ("ml-latest-small.zip", "ml-latest-small"),
+        ("ratings.csv", "movies.csv"),  # as in Kaggle's usual data set
     ),
     "glove": Download(
         "https://nlp.stanford.edu/data/glove.6B.zip",
@@ -74,19 +76,34 @@ def writable_folder() -> Path:
     return data_folders()[-1]
 
 
-def find(*names: str) -> Path | None:
-    """The first of these files that is in a data folder, or attached to a Kaggle notebook."""
+def find(*names: str, beside: tuple[str, ...] = ()) -> Path | None:
+    """The first of these files that is in a data folder, or attached to a Kaggle notebook.
+
+    It counts only if the files in `beside` are next to it.
+    """
     places = [folder / name for folder in data_folders() for name in names]
     if on_kaggle():
         attached = Path(os.environ.get("EMBEDDING_LAB_KAGGLE_INPUT", "/kaggle/input"))
         places += [path for name in names for path in sorted(attached.rglob(name))]
-    return next((path for path in places if os.access(path, os.R_OK)), None)
+    for path in places:
+        if all(os.access(file, os.R_OK) for file in [path, *map(path.with_name, beside)]):
+            return path
+    return None
+
+
+def locate(name: str) -> Path | None:
+    """The path of one of DOWNLOADS, if it is here."""
+    wanted = DOWNLOADS[name]
+    if found := find(*wanted.names):
+        return found
+    loose = find(*wanted.loose[:1], beside=wanted.loose)
+    return loose.parent if loose else None
 
 
 def fetch(name: str, progress_to: Any = None) -> Path:
     """The path of one of DOWNLOADS, downloaded if need be, with a bar on `progress_to`."""
     wanted, folder = DOWNLOADS[name], writable_folder()
-    if found := find(*wanted.names):
+    if found := locate(name):
         return found
     path = folder / wanted.names[0]
     try:
@@ -118,8 +135,8 @@ def _download(wanted: Download, path: Path, progress_to: Any) -> None:
 
 def find_minilm() -> Path | None:
     """The folder with MiniLM's weights and vocabulary, if both are here."""
-    weights = find(f"{MINILM_FOLDER}/model.safetensors")
-    return weights.parent if weights and weights.with_name("vocab.txt").exists() else None
+    weights = find(f"{MINILM_FOLDER}/model.safetensors", beside=("vocab.txt",))
+    return weights.parent if weights else None
 
 
 def fetch_minilm() -> Path:
@@ -153,6 +170,11 @@ def _failure(what: str, error: Exception, source: str, folder: Path) -> DataUnav
 def _cause(error: Exception) -> str:
     if "SHA256" in str(error):
         return "its checksum is wrong, so it was thrown away"
+    if "CERTIFICATE_VERIFY_FAILED" in str(error):  # each HTTP library has its own class for it
+        return (
+            "the server's certificate could not be verified (it may have expired, this computer's "
+            "date may be wrong, or the network may need a login)"
+        )
     if getattr(error, "errno", None) in (errno.ENOSPC, errno.EDQUOT):
         return "the disk is full, so free some space first"
     if isinstance(error, PermissionError | FileExistsError | NotADirectoryError):
