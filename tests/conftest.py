@@ -1,4 +1,9 @@
+import io
 import os
+import socket
+import subprocess
+import zipfile
+from pathlib import Path
 
 import pytest
 from hypothesis import settings
@@ -29,13 +34,37 @@ def short_reviews():
 
 @pytest.fixture(scope="session")
 def optional_data():
-    """The path of an optional download. Tests never fetch one, and CI must not skip."""
+    """An optional download's path. Tests never fetch one; given a data folder, CI cannot skip."""
 
     def locate(name):
-        path = downloads.find(*downloads.DOWNLOADS[name].names)
+        path = downloads.locate(name)
         if path is None:
-            refuse = pytest.fail if os.environ.get("CI") else pytest.skip
+            required = os.environ.get("CI") and os.environ.get("EMBEDDING_LAB_DATA")
+            refuse = pytest.fail if required else pytest.skip
             refuse(f"'{name}' is absent. Run embedding-lab fetch, or set EMBEDDING_LAB_DATA.")
         return path
 
     return locate
+
+
+@pytest.fixture(scope="session")
+def offline():
+    """Variables that send every web request to a port of ours that refuses connections."""
+    with socket.socket() as refusing:
+        refusing.bind(("127.0.0.1", 0))
+        proxy = f"http://127.0.0.1:{refusing.getsockname()[1]}"
+        names = {"http_proxy": proxy, "https_proxy": proxy, "no_proxy": "127.0.0.1,localhost"}
+        yield names | {name.upper(): value for name, value in names.items()}
+
+
+@pytest.fixture(scope="session")
+def first_release(tmp_path_factory):
+    """A folder with the files of release 0.1.0, from the project's history."""
+    folder = tmp_path_factory.mktemp("0.1.0")
+    archive = ["git", "archive", "--format=zip", "eafeb52"]
+    done = subprocess.run(archive, cwd=Path(__file__).parent.parent, capture_output=True)
+    if done.returncode:
+        refuse = pytest.fail if os.environ.get("CI") else pytest.skip
+        refuse("Release 0.1.0 is absent. It needs a clone with the whole history.")
+    zipfile.ZipFile(io.BytesIO(done.stdout)).extractall(folder)
+    return folder

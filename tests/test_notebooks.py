@@ -1,7 +1,6 @@
 """The committed notebooks are fresh, and every lesson runs, quietly, with its claims true."""
 
 import re
-import socket
 
 import nbformat
 import pytest
@@ -27,20 +26,16 @@ def printed(notebook):
 
 
 @pytest.fixture
-def run_offline(monkeypatch):
-    """Run a lesson with every web request sent to a port of ours that refuses it."""
-    with socket.socket() as refusing:
-        refusing.bind(("127.0.0.1", 0))
+def run_offline(monkeypatch, offline):
+    def run(name, notebook=None):
+        for variable, value in offline.items():
+            monkeypatch.setenv(variable, value)
+        monkeypatch.delenv("PYTEST_CURRENT_TEST")  # or ipykernel would hide TensorFlow's log
+        notebook = execute(notebook or lesson(name, claims=True))
+        assert noise(notebook) == []
+        return notebook
 
-        def run(name, notebook=None):
-            for variable in ("http_proxy", "https_proxy", "HTTP_PROXY", "HTTPS_PROXY"):
-                monkeypatch.setenv(variable, f"http://127.0.0.1:{refusing.getsockname()[1]}")
-            monkeypatch.delenv("PYTEST_CURRENT_TEST")  # or ipykernel would hide TensorFlow's log
-            notebook = execute(notebook or lesson(name, claims=True))
-            assert noise(notebook) == []
-            return notebook
-
-        yield run
+    return run
 
 
 @pytest.mark.parametrize("name", NAMES)

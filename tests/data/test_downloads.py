@@ -4,16 +4,21 @@ import errno
 import hashlib
 import io
 import os
+import shutil
+import signal
+import ssl
 import subprocess
 import sys
 import threading
 import time
+from dataclasses import replace
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
 import pooch
 import pytest
 
+from helpers import cli
 from helpers.cli import main
 from helpers.data import downloads
 from helpers.data.downloads import DataUnavailable, Download, fetch
@@ -71,12 +76,19 @@ def server(folder, monkeypatch):
         server.shutdown()
 
 
-def another_kernel():
+def another_kernel(then='print(fetch("sentences").stat().st_size)', **options):
     code = f"""from helpers.data.downloads import *
 DOWNLOADS["sentences"] = {downloads.DOWNLOADS["sentences"]!r}
 print("asking", flush=True)
-print(fetch("sentences").stat().st_size)"""
-    return subprocess.Popen([sys.executable, "-c", code], stdout=subprocess.PIPE, text=True)
+{then}"""
+    command = [sys.executable, "-c", code]
+    return subprocess.Popen(command, stdout=subprocess.PIPE, text=True, **options)
+
+
+def wait_for_first_bytes(kernel, folder):
+    while not any(path.stat().st_size for path in files(folder)):
+        assert kernel.poll() is None
+        time.sleep(0.01)
 
 
 def files(folder):
@@ -123,6 +135,29 @@ def test_no_network(server, folder):
     assert "no network" in failure(folder)
 
 
+@pytest.fixture
+def untrusted(folder, tmp_path):
+    """The address of a server whose certificate nobody has signed."""
+    if not shutil.which("openssl"):
+        pytest.skip("Making a certificate needs openssl.")
+    make = "openssl req -x509 -newkey rsa:2048 -nodes -subj /CN=test -keyout key -out certificate"
+    subprocess.run(make.split(), cwd=tmp_path, check=True, capture_output=True)
+    context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+    context.load_cert_chain(tmp_path / "certificate", tmp_path / "key")
+    with ThreadingHTTPServer(("127.0.0.1", 0), Publisher) as server:
+        server.socket = context.wrap_socket(server.socket, server_side=True)
+        threading.Thread(target=server.serve_forever, args=[0.01]).start()
+        yield f"https://127.0.0.1:{server.server_port}"
+        server.shutdown()
+
+
+def test_a_certificate_failure_is_named(untrusted, folder, monkeypatch):
+    moved = replace(downloads.DOWNLOADS["sentences"], url=f"{untrusted}/sentences")
+    monkeypatch.setitem(downloads.DOWNLOADS, "sentences", moved)
+    for message in (failure(folder), minilm_failure(untrusted, folder)):
+        assert "certificate" in message and "no network" not in message
+
+
 def test_on_kaggle_the_advice_is_to_attach_the_file(server, folder, monkeypatch, tmp_path):
     monkeypatch.setenv("KAGGLE_KERNEL_RUN_TYPE", "Interactive")
     monkeypatch.setenv("EMBEDDING_LAB_KAGGLE_INPUT", str(tmp_path / "input"))
@@ -147,9 +182,7 @@ def test_a_full_disk(server, folder, monkeypatch):
 def test_a_killed_download_is_never_used_and_is_cleared_away(server, folder):
     server.go_on.clear()
     with another_kernel() as kernel:
-        while not any(path.stat().st_size for path in files(folder)):
-            assert kernel.poll() is None
-            time.sleep(0.01)
+        wait_for_first_bytes(kernel, folder)
         kernel.kill()
     assert downloads.find("sentences.zip") is None
     server.go_on.set()
@@ -183,22 +216,29 @@ def test_a_shared_folder_is_filled_even_if_the_teacher_has_a_copy(server, folder
     assert fetch("sentences").parent == folder
 
 
-def test_minilm_says_what_to_do_when_the_hub_refuses(server, folder):
+def minilm_failure(address, folder):
     command = "import sys, helpers.cli; sys.exit(helpers.cli.main(['fetch', 'minilm']))"
-    variables = os.environ | {"HF_ENDPOINT": server.address, "HF_HUB_OFFLINE": "0"}
+    variables = os.environ | {"HF_ENDPOINT": address, "HF_HUB_OFFLINE": "0"}
     variables["HF_HOME"] = str(folder.parent / "hub cache")
     done = subprocess.run(
         [sys.executable, "-c", command], env=variables, capture_output=True, text=True
     )
     assert done.returncode == 1 and "Traceback" not in done.stderr
-    assert "Could not download all-MiniLM-L6-v2" in done.stderr
-    assert str(folder / "all-MiniLM-L6-v2") in done.stderr
+    return done.stderr
+
+
+def test_minilm_says_what_to_do_when_the_hub_refuses(server, folder):
+    message = minilm_failure(server.address, folder)
+    assert "Could not download all-MiniLM-L6-v2" in message
+    assert str(folder / "all-MiniLM-L6-v2") in message
     assert any("vocab.txt" in path for path in server.requests)
     assert downloads.find_minilm() is None
 
 
 @pytest.fixture
-def minilm(folder):
+def minilm(folder, monkeypatch):
+    """Stand-ins, which like the server's files are not worth reading."""
+    monkeypatch.setattr(cli, "read_through", lambda name: None)
     (folder / downloads.MINILM_FOLDER).mkdir(parents=True)
     for name in ("vocab.txt", "model.safetensors"):
         Path(folder, downloads.MINILM_FOLDER, name).touch()
@@ -216,3 +256,41 @@ def test_the_command_tries_every_download_before_it_fails(server, minilm, capsys
     server.fault = "missing"
     assert main(["fetch"]) == 1
     assert capsys.readouterr().err.count("error 404") == 3
+
+
+@pytest.mark.skipif(os.name == "nt", reason="Windows cannot send Ctrl+C to one process.")
+def test_ctrl_c_stops_the_command_quietly(server, folder):
+    server.go_on.clear()
+    command = """import helpers.cli, signal
+signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job inherits none
+raise SystemExit(helpers.cli.main(["fetch", "sentences"]))"""
+    with another_kernel(command, stderr=subprocess.PIPE) as process:
+        wait_for_first_bytes(process, folder)
+        process.send_signal(signal.SIGINT)
+        said = process.communicate()[1]
+    assert process.returncode == 130 and "stopped" in said and "Traceback" not in said
+    assert files(folder) == []
+
+
+@pytest.mark.parametrize("name", ["imdb-test", "sentences", "movielens"])
+def test_the_command_fails_on_a_truncated_file(name, optional_data, request, capsys):
+    whole = optional_data(name)
+    folder = request.getfixturevalue("folder")
+    folder.mkdir()
+    (folder / whole.name).write_bytes(whole.read_bytes()[:50_000])
+    assert main(["fetch", name]) == 1
+    assert str(folder / whole.name) in capsys.readouterr().err
+    assert (folder / whole.name).stat().st_size == 50_000  # someone put it there, so it is kept
+
+
+def test_the_command_fails_on_truncated_vectors(folder, capsys):
+    (folder / downloads.MINILM_FOLDER).mkdir(parents=True)
+    for name in ("vocab.txt", "model.safetensors"):
+        Path(folder, downloads.MINILM_FOLDER, name).write_text("the\n")
+    (folder / "glove.6B.100d.txt").write_text("the 0.1 0.2\n")
+    assert main(["fetch", "minilm", "glove"]) == 1
+    said = capsys.readouterr().err
+    assert "damaged" in said and "1 of 400,000 words" in said
+    (folder / "glove.6B.zip").write_bytes(b"PK\x03\x04")
+    assert main(["fetch", "glove"]) == 1
+    assert "glove.6B.zip is not a GloVe" in capsys.readouterr().err

@@ -5,7 +5,7 @@ import pytest
 from helpers import load_imdb_test
 from helpers.data import extras
 from helpers.data import imdb as module
-from helpers.data.downloads import DataUnavailable
+from helpers.data.downloads import DataUnavailable, locate
 
 
 def test_the_split(imdb):
@@ -18,7 +18,7 @@ def test_the_split(imdb):
 
 def test_changed_reviews_are_refused(monkeypatch):
     monkeypatch.setattr(module, "CHECKSUM", "0" * 64)
-    with pytest.raises(DataUnavailable, match="has been changed"):
+    with pytest.raises(DataUnavailable, match="has been changed.*%pip install --force-reinstall"):
         module.load_imdb()
 
 
@@ -39,6 +39,22 @@ def test_a_wrong_source_names_the_cause(tmp_path):
     for name, cause in [("bad.tar.gz", "damaged"), ("none", "no file"), (".", "hold 0 and 0")]:
         with pytest.raises(DataUnavailable, match=cause):
             load_imdb_test(tmp_path / name)
+
+
+def test_kaggles_usual_movielens_layout(optional_data, tmp_path, monkeypatch):
+    optional_data("movielens")
+    ratings, films = extras.load_movielens()
+    for name in ("books", "movielens-latest-small"):
+        (tmp_path / "input" / name).mkdir(parents=True)
+    (tmp_path / "input/books/ratings.csv").write_text("reader,book,stars")
+    ratings.to_csv(tmp_path / "input/movielens-latest-small/ratings.csv", index=False)
+    films.to_csv(tmp_path / "input/movielens-latest-small/movies.csv", index=False)
+    monkeypatch.setenv("EMBEDDING_LAB_DATA", str(tmp_path / "empty"))
+    monkeypatch.setenv("KAGGLE_KERNEL_RUN_TYPE", "Interactive")
+    monkeypatch.setenv("EMBEDDING_LAB_KAGGLE_INPUT", str(tmp_path / "input"))
+    assert locate("movielens") == tmp_path / "input/movielens-latest-small"
+    attached = extras.load_movielens()
+    assert attached[0].equals(ratings) and attached[1].equals(films)
 
 
 def test_the_small_optional_sets(optional_data):

@@ -1,13 +1,12 @@
 """Real environments, each built once. They need uv, micromamba and git on PATH."""
 
 import json
-import os
 import shutil
-import socket
 import subprocess
 import tempfile
 import uuid
 from concurrent.futures import ThreadPoolExecutor
+from functools import cache
 from pathlib import Path
 
 import pytest
@@ -44,13 +43,9 @@ def repository(workspace):
 
 
 @pytest.fixture(scope="package")
-def data(workspace):
+def data(workspace, optional_data):
     """A class's read-only data folder, with all that the lessons use."""
-    wanted = [downloads.DOWNLOADS[name] for name in ("imdb-test", "sentences", "movielens")]
-    found = [downloads.find(*download.names) for download in wanted]
-    if not all(found):
-        refuse = pytest.fail if os.environ.get("CI") else pytest.skip
-        refuse("The optional data is absent. Run embedding-lab fetch, or set EMBEDDING_LAB_DATA.")
+    found = [optional_data(name) for name in ("imdb-test", "sentences", "movielens")]
     folder = workspace / "data"
     folder.mkdir()
     for path in [*found, downloads.fetch_minilm()]:
@@ -60,23 +55,25 @@ def data(workspace):
 
 
 @pytest.fixture(scope="package")
-def offline():
-    """Variables that send every web request to a port of ours that refuses connections."""
-    with socket.socket() as refusing:
-        refusing.bind(("127.0.0.1", 0))
-        proxy = f"http://127.0.0.1:{refusing.getsockname()[1]}"
-        names = {"http_proxy": proxy, "https_proxy": proxy, "no_proxy": "127.0.0.1,localhost"}
-        yield names | {name.upper(): value for name, value in names.items()}
+def bare_python(workspace):
+    """A Python of the given version, with only pip. Each `name` is a separate installation."""
+
+    @cache
+    def create(version, name="python"):
+        folder = workspace / f"{name}-{version}"
+        command = ["micromamba", "create", "-qy", "-p", folder, "-c", "conda-forge"]
+        subprocess.run([*command, f"python={version}", "pip"], check=True)
+        return folder / "bin" / "python"
+
+    return create
 
 
 @pytest.fixture(scope="package")
-def replica(workspace):
+def replica(bare_python):
     """Build an environment from one of the lists beside this file, and return its Python."""
 
     def build(name, python_version):
-        create = ["micromamba", "create", "-qy", "-p", workspace / name, "-c", "conda-forge"]
-        subprocess.run([*create, f"python={python_version}", "pip"], check=True)
-        python = workspace / name / "bin" / "python"
+        python = bare_python(python_version, name)
         install = ["uv", "pip", "install", "-q", "--compile-bytecode", "-p", python]
         subprocess.run([*install, "-r", HERE / f"{name}.txt"], check=True)
         return python
@@ -89,11 +86,11 @@ def run_all(tmp_path, monkeypatch, offline):
     """Run notebooks on another Python with no network, two at a time, each in an empty folder.
 
     `variables` gives a notebook's environment variables from its name. Returns what each printed.
-        An error or a warning in any of them raises.
+    An error in any of them raises, and so does a warning unless `may_warn`.
     """
     monkeypatch.setenv("JUPYTER_PATH", str(tmp_path))
 
-    def run(python, notebooks, variables):
+    def run(python, notebooks, variables, may_warn=False):
         for name, notebook in notebooks.items():
             kernel = tmp_path / "kernels" / uuid.uuid4().hex
             kernel.mkdir(parents=True)
@@ -117,7 +114,8 @@ def run_all(tmp_path, monkeypatch, offline):
             f"{name} shows a warning: {text}"
             for name, notebook in notebooks.items()
             for text in printed(notebook, "stderr")
-            if "building the font cache" not in text  # Matplotlib's, once on a new machine
+            # The font cache is Matplotlib's, built once on a new machine.
+            if not may_warn and "building the font cache" not in text
         ]
         said = {name: "".join(printed(notebook, "stdout")) for name, notebook in notebooks.items()}
         # A lesson without its optional data says so and skips cells, which would prove nothing.
@@ -135,17 +133,48 @@ def printed(notebook, stream):
 
 
 @pytest.fixture
-def try_first_lesson():
+def run_all_cells():
+    """From the menu, on a page where JupyterLab is opening this notebook."""
+    from playwright.sync_api import expect
+
+    def run(page, name):
+        expect(page.locator(".lm-TabBar-tab.jp-mod-current")).to_have_text(name)
+        expect(page.locator("#jp-main-statusbar")).to_contain_text("(ipykernel) | Idle")
+        page.get_by_role("menuitem", name="Run", exact=True).click()
+        page.locator(".lm-Menu").get_by_text("Run All Cells", exact=True).click()
+
+    return run
+
+
+@pytest.fixture
+def type_in_terminal():
+    """Open a terminal from JupyterLab's menu, run a command, and return what the screen got."""
+
+    def run(page, command):
+        page.get_by_role("menuitem", name="File", exact=True).click()
+        page.locator(".lm-Menu").get_by_text("New", exact=True).click()
+        with page.expect_websocket(lambda socket: "/terminals/" in socket.url) as opening:
+            page.locator(".lm-Menu").get_by_text("Terminal", exact=True).click()
+        frames, socket = [], opening.value
+        socket.on("framereceived", lambda frame: frames.append(frame))
+        page.locator(".jp-Terminal .xterm-screen").click()
+        page.keyboard.type(f"{command}; echo ended $((6 * 7))\n")
+        while "ended 42" not in "".join(frames):
+            socket.wait_for_event("framereceived")
+        return "".join(frames)
+
+    return run
+
+
+@pytest.fixture
+def try_first_lesson(run_all_cells):
     """As a newcomer would, on a page where JupyterLab is opening lesson 00."""
     from playwright.sync_api import expect
 
     from tools.browser import control, picture
 
     def run(page):
-        expect(page.locator(".lm-TabBar-tab.jp-mod-current")).to_have_text(f"{NAMES[0]}.ipynb")
-        expect(page.locator("#jp-main-statusbar")).to_contain_text("(ipykernel) | Idle")
-        page.get_by_role("menuitem", name="Run", exact=True).click()
-        page.locator(".lm-Menu").get_by_text("Run All Cells", exact=True).click()
+        run_all_cells(page, f"{NAMES[0]}.ipynb")
         panel = page.locator(".live-panel").first
         control(panel, "Your review").fill("unforgettable")
         expect(picture(panel)).to_contain_text("unforgettable")

@@ -92,7 +92,9 @@ def test_a_learner_has_their_lessons_the_shared_data_and_limits(learners, data):
     assert learner.run("print(panel.settings.epochs)") == "2\n"  # the kernel lives on
 
 
-def test_a_browser_lands_on_the_first_lesson_and_its_panel_works(hub, try_first_lesson):
+def test_a_browser_lands_on_the_first_lesson_and_its_panel_works(
+    hub, try_first_lesson, type_in_terminal
+):
     from tools.browser import chromium
 
     name, password = list(hub.passwords.items())[-1]
@@ -102,3 +104,4 @@ def test_a_browser_lands_on_the_first_lesson_and_its_panel_works(hub, try_first_
         page.get_by_label("Password").fill(password)
         page.locator("#login_submit").click()
         try_first_lesson(page)
+        assert "0 added, 0 updated" in type_in_terminal(page, "embedding-lab update")

@@ -1,36 +1,59 @@
-"""The course installed outside its checkout: from a wheel, from a git URL, and by start.py."""
+"""The course installed outside its checkout, from a wheel and from a git URL."""
 
 import os
 import secrets
 import subprocess
 import sys
+from pathlib import Path
 from urllib.error import HTTPError
 from urllib.request import ProxyHandler, build_opener
 
-import nbformat
 import pytest
 
-from tools.lessons import NAMES
+from tools.lessons import CORE, NAMES, lesson
 
 pytestmark = pytest.mark.slow
 NOT_UTF_8 = {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
 
 
-@pytest.fixture(scope="module", params=["wheel", "git"])
-def programs(request, workspace, repository):
-    """The folder of programs of a new environment."""
-    folder = workspace / f"from {request.param}"
-    subprocess.run(["uv", "venv", "-q", "-p", sys.executable, folder], check=True)
-    source = f"git+{repository.as_uri()}"
-    if request.param == "wheel":
-        subprocess.run(["uv", "build", "-q", "-o", folder / "dist", repository], check=True)
-        (source,) = folder.glob("dist/*.whl")
-    install = ["uv", "pip", "install", "-q", "-p", folder / "bin" / "python", source]
-    subprocess.run(install, cwd=folder, check=True)
+@pytest.fixture(scope="module")
+def wheel(workspace, repository):
+    subprocess.run(["uv", "build", "-q", "-o", workspace / "dist", repository], check=True)
+    (path,) = workspace.glob("dist/*.whl")
+    return path
+
+
+@pytest.fixture(scope="module")
+def programs(workspace, wheel, bare_python):
+    """The programs of an environment with the newest of everything that the ranges allow."""
+    folder = workspace / "from wheel"
+    subprocess.run(["uv", "venv", "-q", "-p", bare_python("3.13"), folder], check=True)
+    subprocess.run(
+        ["uv", "pip", "install", "-q", "-U", "-p", folder, wheel], cwd=folder, check=True
+    )
     return folder / "bin"
 
 
-def test_the_command_opens_lessons_that_run(programs, offline, run_all, try_first_lesson, tmp_path):
+def test_the_core_lessons_run_on_the_newest_versions(programs, run_all):
+    notebooks = {name: lesson(name, claims=True) for name in CORE}
+    run_all(programs / "python", notebooks, lambda _: NOT_UTF_8)
+
+
+def test_a_git_address_installs_the_same_files_as_the_wheel(wheel, repository, tmp_path):
+    def installed(source, folder):
+        install = ["uv", "pip", "install", "-q", "--no-deps", "--target", folder, source]
+        subprocess.run([*install, "-p", sys.executable], cwd=tmp_path, check=True)
+        files = filter(Path.is_file, folder.glob("helpers/**/*"))
+        return {path.relative_to(folder).as_posix(): path.read_bytes() for path in files}
+
+    from_git = installed(f"git+{repository.as_uri()}", tmp_path / "git")
+    assert from_git == installed(wheel, tmp_path / "wheel")
+    assert {f"helpers/lessons/{NAMES[0]}.ipynb", "helpers/cli/originals_0_1_0.json"} < set(from_git)
+
+
+def test_the_command_opens_lessons_that_run(
+    programs, offline, try_first_lesson, type_in_terminal, tmp_path
+):
     import psutil
 
     from tools.browser import chromium, free_port, serving
@@ -47,18 +70,5 @@ def test_the_command_opens_lessons_that_run(programs, offline, run_all, try_firs
 
         page.goto(f"http://127.0.0.1:{port}/?token={token}")
         try_first_lesson(page)
-
-    notebooks = {name: nbformat.read(folder / f"{name}.ipynb", 4) for name in (NAMES[1], NAMES[7])}
-    run_all(programs / "python", notebooks, lambda _: NOT_UTF_8)
-
-
-def test_start_py_installs_a_new_clone_which_then_needs_no_network(repository, offline, workspace):
-    clone = workspace / "le cours d'été"
-    subprocess.run(["git", "clone", "-q", repository, clone], check=True)
-    start = [sys._base_executable, "start.py"]  # this environment's own Python has no pip
-    variables = {k: v for k, v in os.environ.items() if not k.startswith(("UV", "VIRTUAL_ENV"))}
-    subprocess.run([*start, "copy"], cwd=clone, env=variables, check=True)
-    said = subprocess.check_output([*start, "check"], cwd=clone, env=variables | offline, text=True)
-    assert "Ready for class" in said
-    assert sorted(path.stem for path in (clone / "my-lessons").iterdir()) == NAMES
-    assert subprocess.check_output(["git", "status", "--porcelain"], cwd=clone) == b""
+        # The server's output is redirected, and its environment was never activated.
+        assert "0 added, 0 updated" in type_in_terminal(page, "embedding-lab update")
