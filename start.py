@@ -38,20 +38,26 @@ def install_uv() -> None:
         sys.exit("Could not install uv. This step needs the network, and a Python that has pip.")
 
 
-def uv(*arguments: str) -> None:
-    if subprocess.run([find_uv(), *arguments], cwd=ROOT).returncode:
-        sys.exit("That step failed. It needs the network, and a system that docs/install.md lists.")
+def uv(*arguments: str, stdin: str = "") -> bool:
+    return not subprocess.run([find_uv(), *arguments], cwd=ROOT, input=stdin, text=True).returncode
 
 
-def install_course(*more: str) -> None:
-    """Bring .venv to the tested versions. Once it has them, this is quick and needs no network."""
+def install_course(*groups: str) -> None:
+    """Bring .venv to the tested versions, and keep whatever else the learner has added."""
     if not PYTHON.exists():
         # Given no Python, uv looks for one that pyproject.toml allows.
         this_python = ["--python", sys.executable] if sys.version_info[:2] in SUPPORTED else []
-        uv("venv", "--quiet", "--clear", *this_python, str(VENV))
-    tested = ["--constraints", TESTED.name, "--build-constraints", TESTED.name]
-    # With pip there, a learner can add packages in the usual way, and later starts keep them.
-    uv("pip", "install", "--python", str(PYTHON), *tested, "--editable", ".", "pip", *more)
+        if not uv("venv", "--quiet", "--clear", *this_python, str(VENV)):
+            sys.exit("Could not make the environment. Install Python 3.13, and start with that.")
+    install = [
+        *("pip", "install", "--python", str(PYTHON), "--constraints", TESTED.name),
+        *("--requirements", "-", "--no-build-isolation-package=embedding-lab"),
+        *(f"--group={group}" for group in ("install", *groups)),
+    ]
+    course = "--editable ."  # given as an argument, it would be built again at every start
+    # Offline first, or uv would ask the index about versions that it already has.
+    if not (uv(*install, "--offline", "-qq", stdin=course) or uv(*install, stdin=course)):
+        sys.exit("Could not install. That needs the network, and a system in docs/install.md.")
 
 
 def become(program: str, *arguments: str) -> None:
@@ -66,7 +72,7 @@ def become(program: str, *arguments: str) -> None:
 def main(arguments: list[str]) -> None:
     install_uv()
     if arguments[:1] == ["test"]:
-        install_course("--group", "test")
+        install_course("test")
         os.chdir(ROOT)
         become("python", "-m", "pytest", *arguments[1:])
     install_course()

@@ -8,15 +8,16 @@ import sys
 import start
 
 
-def main(arguments: list[str]) -> None:
+def main(arguments: list[str]) -> int:
     start.install_uv()
-    start.uv(
+    resolved = start.uv(
         *("pip", "compile", "pyproject.toml", "--all-extras", "--group=dev", "--group=install"),
         *("--universal", "--python-version={}.{}".format(*min(start.SUPPORTED))),
         *("--quiet", "--no-annotate", "--custom-compile-command=python3 -m tools.pin"),
         *("--output-file", start.TESTED.name, *arguments),
     )
+    return int(not resolved)
 
 
 if __name__ == "__main__":
-    main(sys.argv[1:])
+    sys.exit(main(sys.argv[1:]))

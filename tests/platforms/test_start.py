@@ -66,6 +66,7 @@ def test_the_playground_retrains_and_a_second_start_needs_no_network(
     notebook = nbformat.read(clone / "my-lessons" / "06_playground.ipynb", 4)
     notebook.cells = [cell for cell in notebook.cells if cell.cell_type == "code"][:2]
     nbformat.write(notebook, clone / "my-lessons" / "try.ipynb")
+    (clone / "pyproject.toml").touch()  # as git does, which makes uv build the course again
     port, token = free_port(), secrets.token_hex()
     own = dict.fromkeys(["JUPYTER_CONFIG_DIR", "JUPYTER_DATA_DIR", "UV_CACHE_DIR"], str(tmp_path))
     own |= {"JUPYTER_TOKEN": token, "KERAS_BACKEND": "jax"}
