@@ -89,11 +89,15 @@ def test_the_core_lessons_run_on_the_tested_set(version, installed, run_all):
 
 
 def test_what_pip_adds_survives_the_next_start(
-    installed, bare_python, variables, offline, type_in_terminal, tmp_path
+    installed, bare_python, variables, offline, run_all_cells, tmp_path
 ):
-    from tools.browser import chromium, free_port, serving
+    from tools.browser import chromium, expect, free_port, serving
 
     clone, port, token = installed("3.12"), free_port(), secrets.token_hex()
+    code = ["%pip install -q tensorboard", "%pip install -q numpy==2.6.0", "print('ended', 6 * 7)"]
+    notebook = lesson(NAMES[0])
+    notebook.cells = [nbformat.v4.new_code_cell("\n".join(code))]
+    nbformat.write(notebook, clone / "my-lessons" / "add.ipynb")
     start = [bare_python("3.12"), "start.py"]
     own = dict.fromkeys(["JUPYTER_CONFIG_DIR", "JUPYTER_DATA_DIR"], str(tmp_path))
     command = [*start, "--no-browser", f"--port={port}"]
@@ -101,8 +105,9 @@ def test_what_pip_adds_survives_the_next_start(
         serving(command, port, cwd=clone, env=variables | own | {"JUPYTER_TOKEN": token}),
         chromium() as page,
     ):
-        page.goto(f"http://127.0.0.1:{port}/lab?token={token}")
-        type_in_terminal(page, "ipython -c '%pip install tensorboard'; pip install numpy==2.6.0")
+        page.goto(f"http://127.0.0.1:{port}/lab/tree/add.ipynb?token={token}")
+        run_all_cells(page, "add.ipynb")
+        expect(page.get_by_text("ended 42")).to_be_attached(timeout=300_000)
     assert versions(clone) <= the_tested_set(clone)
     subprocess.run([*start, "copy"], cwd=clone, env=variables | offline, check=True)
     subprocess.run([clone / ".venv/bin/tensorboard", "--version"], check=True)
