@@ -31,6 +31,7 @@ def plain_terminal(shell: str) -> str:
 
 def start(folder: Path, solutions: bool, browser: bool, port: int) -> int:
     copy_lessons(folder, solutions)
+    os.chdir(folder)  # JupyterLab's terminal opens here
     os.environ.setdefault("JUPYTER_PREFER_ENV_PATH", "1")  # our kernel, not another "python3"
     os.environ["PATH"] = os.pathsep.join([sysconfig.get_path("scripts"), *os.get_exec_path()])
     from jupyterlab.labapp import LabApp
@@ -39,7 +40,7 @@ def start(folder: Path, solutions: bool, browser: bool, port: int) -> int:
         [
             *("--ip=127.0.0.1", f"--port={port}", "--allow-root"),
             *([] if browser else ["--no-browser"]),
-            f"--ServerApp.root_dir={folder.resolve()}",
+            f"--ServerApp.root_dir={Path.cwd()}",
             f"--LabApp.default_url=/lab/tree/{lessons()[0].name}",
             *([] if os.name == "nt" else [plain_terminal(os.environ.get("SHELL") or "sh")]),
             *OFFLINE_LAB,
