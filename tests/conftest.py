@@ -34,10 +34,10 @@ def short_reviews():
 
 @pytest.fixture(scope="session")
 def optional_data():
-    """An optional download's path. Tests never fetch one; given a data folder, CI cannot skip."""
+    """A data file's path. Tests never fetch one; given a data folder, CI cannot skip."""
 
     def locate(name):
-        path = downloads.locate(name)
+        path = downloads.locate(name) if name in downloads.DOWNLOADS else downloads.find(name)
         if path is None:
             required = os.environ.get("CI") and os.environ.get("EMBEDDING_LAB_DATA")
             refuse = pytest.fail if required else pytest.skip

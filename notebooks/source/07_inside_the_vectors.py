@@ -169,8 +169,10 @@ download_panel(folder)
 
 # %% [markdown]
 # Open [projector.tensorflow.org](https://projector.tensorflow.org), press **Load**, and choose
-# `vecs.tsv` and then `meta.tsv`. Offline, install TensorBoard, run
-# `tensorboard --logdir projector`, and pick Projector from its menu.
+# `vecs.tsv` and then `meta.tsv`. To do it offline, run `%pip install tensorboard` in a new cell
+# while you have a network. Then choose **File > New > Terminal**, run
+# `tensorboard --logdir projector`, open the address that it prints, and pick Projector from its
+# menu.
 #
 # You will see the line only with **Spherize data** off. That option scales every vector to length
 # 1, which turns the line into two clumps.
