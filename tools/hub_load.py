@@ -38,7 +38,8 @@ import json
 from helpers import load_imdb
 from helpers.panels.playground import Playground
 panel = Playground(*load_imdb())
-parts = {"ping": panel._ping, "pong": panel._pong, "view": panel.view, "stop": panel.stop_button}
+worker = panel.worker
+parts = {"ping": worker.ping, "pong": worker.pong, "view": panel.view, "stop": worker.stop_button}
 print(json.dumps({name: part.model_id for name, part in (parts | panel.controls).items()}))
 """
 # A control and the position it moves to: vocabulary 1,000, dimension 32, padding after, and back.

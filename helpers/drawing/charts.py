@@ -1,9 +1,7 @@
 """Matplotlib figures in the course's style. They never touch pyplot, which widgets upset."""
 
-import base64
 import io
 from collections.abc import Mapping, Sequence
-from html import escape
 from typing import Any
 
 import numpy as np
@@ -14,10 +12,10 @@ from matplotlib.ticker import PercentFormatter
 from PIL import Image
 
 from helpers.drawing import palette
-from helpers.drawing.markup import Html
+from helpers.drawing.curves import Points, curves
+from helpers.drawing.markup import Html, image
 
 SHARPNESS = 1.5  # image pixels to one screen pixel
-Points = Sequence[tuple[float, float]]
 
 
 def new_axes(
@@ -44,14 +42,10 @@ def picture(axes: Axes, alt: str = "") -> Html:
     """The figure as an image, described for screen readers by `alt` or else by its title."""
     canvas: Any = axes.figure.canvas
     canvas.draw()
-    image, file = Image.fromarray(np.asarray(canvas.buffer_rgba())).convert("RGB"), io.BytesIO()
-    image.save(file, "png", compress_level=2)
-    width, height = (round(side / SHARPNESS) for side in image.size)
-    return Html(
-        f'<img alt="{escape(alt or axes.get_title("left"))}" width="{width}" height="{height}" '
-        f'style="max-width:100%;height:auto;display:block" '
-        f'src="data:image/png;base64,{base64.b64encode(file.getvalue()).decode()}">'
-    )
+    pixels, file = Image.fromarray(np.asarray(canvas.buffer_rgba())).convert("RGB"), io.BytesIO()
+    pixels.save(file, "png", compress_level=2)
+    width, height = (round(side / SHARPNESS) for side in pixels.size)
+    return image(file.getvalue(), "png", (width, height), alt or axes.get_title("left"))
 
 
 def plot_shares(axes: Axes, lines: Mapping[str, Points], marker: str = "") -> None:
@@ -80,29 +74,8 @@ def mark(axes: Axes, x: float, y: float) -> None:
     axes.plot(x, y, "o", color=palette.AMBER, markersize=9, markeredgecolor=palette.INK)
 
 
-def curves(
-    history: Mapping[str, Points],
-    epochs: int,
-    title: str = "Accuracy as training goes on",
-    pinned: Sequence[Points] = (),
-    size: tuple[int, int] = (760, 300),
-) -> Html:
-    """Training and validation accuracy, with pinned runs' validation curves in grey."""
-    axes = new_axes(title, "Epochs (passes over the training texts)", "Accuracy", size)
-    for number, points in enumerate(pinned, start=1):
-        axes.plot(*np.transpose(points), color=palette.PADDING)
-        axes.annotate(f" {number}", points[-1], color=palette.MUTED, va="center")
-    plot_shares(axes, history, marker=".")
-    lowest = min((y for points in history.values() for _, y in points), default=0.5)
-    axes.set_xlim(0, max([epochs, *(points[-1][0] for points in pinned)]) * 1.02)
-    axes.set_ylim(min(0.45, lowest - 0.02), 1.02)
-    axes.locator_params(axis="x", nbins=5, integer=True)
-    ends = ", ".join(f"{name} {points[-1][1]:.1%}" for name, points in history.items() if points)
-    return picture(axes, f"{title}. Latest: {ends or 'none yet'}.")
-
-
 def fit_curves(history: Mapping[str, Sequence[float]], title: str) -> Html:
-    """The same picture, from the history that Keras's `fit` returns."""
+    """Training curves, from the history that Keras's `fit` returns."""
     keys = {"training": "accuracy", "validation": "val_accuracy"}
     lines = {name: list(enumerate(history[key], start=1)) for name, key in keys.items()}
     return curves(lines, len(history["accuracy"]), title)

@@ -3,12 +3,14 @@
 Styles are inline, because Jupyter strips style sheets from a notebook that it has not run.
 """
 
+import base64
 from collections.abc import Iterable, Mapping, Sequence
 from html import escape
 
 import numpy as np
 
 from helpers.drawing import palette
+from helpers.runtime import on_colab
 
 
 class Html(str):
@@ -64,6 +66,22 @@ def code(text: str) -> Html:
     return tag("pre", f"{colours};font-size:12.5px;line-height:1.3;margin:0;white-space:pre", text)
 
 
+def image(content: bytes, kind: str, size: tuple[int, int], alt: str) -> Html:
+    """`kind` is "png" or "svg+xml". Jupyter would strip an <svg> tag, but it keeps an image."""
+    return Html(
+        f'<img alt="{escape(alt)}" width="{size[0]}" height="{size[1]}" '
+        f'style="max-width:100%;height:auto;display:block" '
+        f'src="data:image/{kind};base64,{base64.b64encode(content).decode()}">'
+    )
+
+
+def menu(cells: str) -> str:
+    """The menu entry that runs "all" the cells, or those "below"."""
+    if on_colab():
+        return {"all": "Runtime > Run all", "below": "Runtime > Run cell and below"}[cells]
+    return {"all": "Run > Run All Cells", "below": "Run > Run Selected Cell and All Below"}[cells]
+
+
 def columns(*parts: object) -> Html:
     cells = (tag("div", "margin-right:20px", part) for part in parts)
     return tag("div", "display:flex", *cells)
@@ -113,9 +131,9 @@ def heat_map(
             "div", f"{style};padding:2px 4px;text-align:center", format(value, form) if value else 0
         )
 
-    header = [tag("div", "text-align:center;padding:0 3px", short(name, 12)) for name in names]
+    header = [tag("div", "text-align:center;padding:0 3px", name) for name in names]
     body = [
-        [tag("div", "white-space:nowrap;padding-right:6px", short(name)), *map(cell, row)]
+        [tag("div", "width:max-content;max-width:260px;padding-right:6px", name), *map(cell, row)]
         for name, row in zip(rows, values, strict=True)
     ]
     return tag("div", "font-size:13px", table(["", *header], body, padding=1))

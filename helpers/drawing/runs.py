@@ -1,22 +1,21 @@
 """The playground's pictures: what a model will see, and how its training went."""
 
 from collections.abc import Mapping, Sequence
-from functools import cache
 
 import numpy as np
 
 from helpers.drawing import palette
-from helpers.drawing.charts import Points, curves
+from helpers.drawing.curves import History, curves
 from helpers.drawing.markup import (
     Html,
     bars,
     bold,
-    columns,
     heat_map,
     join,
     line,
     note,
     short,
+    table,
     tag,
     title,
 )
@@ -24,7 +23,7 @@ from helpers.drawing.tokens import chip, padded_text
 from helpers.models.settings import Settings
 from helpers.text import Corpus
 
-CHART = (470, 250)
+CHART = (430, 250)
 
 
 def preview(corpus: Corpus, settings: Settings, outputs: int) -> Html:
@@ -56,44 +55,59 @@ def preview(corpus: Corpus, settings: Settings, outputs: int) -> Html:
     )
 
 
-def progress(
-    history: Mapping[str, Points], epochs: int, pinned: Sequence[Points], beside: Html
-) -> Html:
-    """The curves, and something beside them. One batch is noisy, so ten are averaged."""
-    batches = np.array(history["training"]).reshape(-1, 2)
-    if not len(batches):
-        chart = _empty_chart()
-    else:
-        groups = np.array_split(batches, max(1, min(len(batches) // 10, 40)))
-        smooth = {**history, "training": [tuple(group.mean(axis=0)) for group in groups]}
-        chart = curves(smooth, epochs, pinned=pinned, size=CHART)
-    return columns(tag("div", f"width:{CHART[0]}px", chart), beside)
+def progress(history: History, epochs: int, pinned: Sequence[History], *beside: Html) -> Html:
+    """The curves, and something beside them."""
+    chart = curves(_smooth(history), epochs, pinned=[_smooth(run) for run in pinned], size=CHART)
+    return tag(
+        "div",
+        "display:flex",
+        tag("div", f"min-width:{CHART[0]}px", chart),
+        tag("div", "margin-left:6px;overflow-wrap:anywhere", *beside),
+    )
 
 
-@cache
-def _empty_chart() -> Html:
-    """Drawn once, so that the first answer to a slider need not wait for matplotlib."""
-    return curves({"training": [], "validation": []}, Settings.epochs, size=CHART)
+def _smooth(history: History) -> History:
+    """One batch's accuracy is noisy, so ten or more are averaged."""
+    batches = np.array(history["training"])
+    groups = np.array_split(batches, max(1, min(len(batches) // 10, 40)))
+    return {**history, "training": [tuple(group.mean(axis=0)) for group in groups if len(group)]}
 
 
-def result(accuracy: float, seconds: float, texts: int, words: Mapping[str, list[str]]) -> Html:
+def pins(rows: Sequence[tuple[float, float, str]]) -> Html:
+    """Each pinned run's accuracy, seconds and settings."""
+    cells = [
+        (number, f"{accuracy:.1%}", f"{seconds:.2f}\N{NO-BREAK SPACE}s", settings)
+        for number, (accuracy, seconds, settings) in enumerate(rows, start=1)
+    ]
+    listed = table(["Pin", "Validation", "Time", "Settings"], cells) if rows else ""
+    return tag("div", "font-size:12px;line-height:1.25;overflow-wrap:normal", listed)
+
+
+def result(accuracy: float, seconds: float, texts: str) -> Html:
+    return join(
+        tag("div", "font-size:20px;font-weight:bold", f"{accuracy:.1%} on validation"),
+        note(f"Trained on {texts} in {seconds:.2f} s"),
+    )
+
+
+def telling_words(words: Mapping[str, list[str]]) -> Html:
     colours = {"negative": palette.NEGATIVE, "positive": palette.POSITIVE}
     lists = [
         line(
-            tag("b", f"color:{colours.get(label, palette.INK)}", f"Most {short(label)}: "),
+            tag("b", f"color:{colours.get(label, palette.INK)}", f"Most {label}: "),
             ", ".join(short(word, 16) for word in strongest),
         )
         for label, strongest in words.items()
     ]
-    return join(
-        tag("div", "font-size:20px;font-weight:bold", f"{accuracy:.1%} on validation"),
-        note(f"Trained on {texts:,} texts in {seconds:.2f} s"),
-        tag("div", "max-height:170px;overflow:auto", *lists),
-    )
+    return tag("div", "max-height:170px;overflow:auto", *lists)
 
 
 def confusion(counts: np.ndarray, names: Sequence[str]) -> Html:
-    """A confusion matrix, and each label's recall."""
+    """A confusion matrix, and each label's recall. Long names head their columns by number."""
+    heads: Sequence[object] = names
+    if max(map(len, names)) > 12:
+        heads = range(1, len(names) + 1)
+        names = [f"{number}. {name}" for number, name in zip(heads, names, strict=True)]
     recalls = {
         name: row[i] / row.sum()
         for i, (name, row) in enumerate(zip(names, counts, strict=True))
@@ -101,7 +115,7 @@ def confusion(counts: np.ndarray, names: Sequence[str]) -> Html:
     }
     return join(
         title("Rows are true labels, and columns are the model's answers"),
-        heat_map(counts, names, names, ","),
+        heat_map(counts, names, heads, ","),
         title("Recall"),
         bars(recalls, width=200),
     )

@@ -1,29 +1,25 @@
 """Try a learner's function on several inputs, and explain the first difference."""
 
 import copy
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 
 from helpers.drawing import palette
-from helpers.drawing.markup import Html, bold, code, join, line, notice, short, table
-
-
-@dataclass(frozen=True)
-class Exercise:
-    """`cases` are tuples of arguments. `mistakes` maps advice to a function that needs it."""
-
-    cases: Sequence[tuple[Any, ...]]
-    right: Callable[..., Any]
-    mistakes: Mapping[str, Callable[..., Any]]
+from helpers.drawing.markup import Html, bold, code, join, line, menu, note, notice, short, table
+from helpers.exercises import core, further
+from helpers.exercises.exercise import Exercise
 
 
 def check(function: Callable[..., Any]) -> Html:
     """Feedback on `function`, which must keep the name that the exercise gave it."""
-    from helpers.exercises import core, further
+    # This is saved with the notebook, and is read again when the kernel has forgotten everything.
+    reminder = note(f"After you reopen this lesson or restart, first choose {menu('all')}.")
+    return join(_feedback(function), reminder)
 
+
+def _feedback(function: Callable[..., Any]) -> Html:
     name = getattr(function, "__name__", "")
     exercise = (core.EXERCISES | further.EXERCISES).get(name)
     if exercise is None:
@@ -60,6 +56,8 @@ def _advice(exercise: Exercise, yours: list[Any], answer: Any, expected: Any) ->
             return advice
     if answer is None:
         return "Your function returned nothing. Does it end with a return?"
+    if isinstance(answer, NameError):
+        return f"A name is not defined. Check its spelling, or choose {menu('all')}."
     if isinstance(answer, Exception):
         return "Your function raised an error on this input."
     if isinstance(answer, np.ndarray) and answer.shape != np.shape(expected):

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.linalg import norm
 from scipy.special import expit
 
-from helpers.exercises.checker import Exercise
+from helpers.exercises.exercise import Exercise
 
 A = np.array
 TABLE = A([[0.5, -0.5], [1.0, 2.0], [3.0, -1.0], [-2.0, 0.5]])

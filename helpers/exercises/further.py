@@ -5,7 +5,7 @@ from statistics import mode
 
 import numpy as np
 
-from helpers.exercises.checker import Exercise
+from helpers.exercises.exercise import Exercise
 
 A = np.array
 VECTORS = {"cat": [1.0, 2.0], "dog": [3.0, 4.0], "emu": [5.0, 6.0]}

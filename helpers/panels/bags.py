@@ -3,7 +3,7 @@
 import numpy as np
 from sklearn.feature_extraction.text import CountVectorizer
 
-from helpers.drawing.markup import Html, heat_map, join, note, notice, title
+from helpers.drawing.markup import Html, heat_map, join, note, notice, short, title
 from helpers.panels.base import Panel
 from helpers.panels.controls import choice, text_box
 from helpers.text import tokenize
@@ -38,10 +38,11 @@ def bags_panel(sentences: list[str]) -> Panel:
         shown = np.argsort(-counts.sum(axis=0), kind="stable")[:MOST_WORDS]
         matrix = weighted(counts, mode)[:MOST_TEXTS, shown]
         rows = [f"text {number + 1}" for number in range(len(matrix))]
+        words = [short(word, 12) for word in counter.get_feature_names_out()[shown]]
         form = "d" if mode in ("count", "binary") else ".2f"
         return join(
             title(f"Each cell is {MODES[mode]}"),
-            heat_map(matrix, rows, counter.get_feature_names_out()[shown], form),
+            heat_map(matrix, rows, words, form),
             note(
                 f"The whole matrix has shape {counts.shape}, and {np.mean(counts == 0):.0%} of it "
                 f"is zero. Up to {MOST_TEXTS} texts and {MOST_WORDS} words are shown."

@@ -1,33 +1,30 @@
 """What every panel shares: controls above a picture that follows them.
 
 A panel's `draw` takes the controls' values and returns HTML. If that takes long, `draw` is a
-generator instead. It yields HTML to show at once, or a function to call when a picture is due.
-
-Long work runs in short slices, with no threads (Colab ignores them). After a slice the kernel
-raises a hidden `ping`, the browser copies it to `pong`, and that starts the next slice. A newer
-change or Stop gets its turn in between. Until a first pong arrives, work runs to its end at once.
+generator instead, which `worker.py` runs in slices. It yields HTML to show at once, or a function
+to call when a picture is due. It should yield before any slow work, and then often.
 """
 
 import gc
-import threading
 import time
 from collections.abc import Callable, Generator, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import cache
 from typing import Any
 
 import ipywidgets as widgets
-from IPython.display import display
 
 from helpers.drawing import palette
 from helpers.drawing.markup import Html, card, join, note, notice, short
 from helpers.panels.controls import button, row, shown_value
+from helpers.panels.kernel import on_rerun
+from helpers.panels.still import show_live, show_still
+from helpers.panels.worker import LOCK, Worker
 from helpers.runtime import on_colab
 
 Frames = Generator[Html | Callable[[], Html], None, None]
-SLICE, REDRAW = 0.08, 0.5  # seconds of work between messages, and between pictures
+REDRAW = 0.5  # seconds between pictures of unfinished work
 LONGEST_TEXT = 5000
-LOCK = threading.RLock()  # some versions of JupyterLab call back on a second thread
 
 
 @cache
@@ -37,13 +34,13 @@ def _spare_the_libraries() -> None:
 
 
 class Panel:
-    """`controls` are named like `draw`'s arguments. `height` is the picture's, in pixels."""
+    """`controls` are named like `draw`'s arguments. `height` is in pixels, or None to grow."""
 
     def __init__(
         self,
         draw: Callable[..., Html | Frames],
         controls: Mapping[str, widgets.Widget],
-        height: int,
+        height: int | None,
         extras: Sequence[widgets.Widget] = (),
         below: Sequence[widgets.Widget] = (),
     ) -> None:
@@ -51,22 +48,20 @@ class Panel:
         self.draw, self.controls, self.height = draw, dict(controls), height
         self.defaults = {name: control.value for name, control in controls.items()}
         self.picture, self.view = Html(), widgets.HTML(layout={"margin": "2px 0"})
-        self.status = widgets.Label(layout={"flex": "1 1 0", "min_width": "160px"})
-        self._job: Frames | None = None
-        self._connected = self._batching = False
+        self.worker = Worker(self._show_error)
+        self.status = self.worker.status
+        self.displayed = self._batching = False
+        self.replaced, self.out_of_date = False, ""  # sources.py explains these
+        self.followers: list[Callable[[], None]] = []
 
-        self.stop_button = button("Stop", self.stop)
-        self.stop_button.layout.display = "none"
         reset = [button("Reset", self.reset)] if controls else []
-        self._ping, self._pong = widgets.IntText(1), widgets.IntText(0)
-        self._link = widgets.jsdlink((self._ping, "value"), (self._pong, "value"))
-        self._pong.observe(self._on_pong, "value")
-        hidden = widgets.Box([self._ping, self._pong], layout={"display": "none"})
-        top = row([*controls.values(), *extras, *reset, self.stop_button, self.status])
-        self.box = widgets.VBox([top, self.view, *below, hidden])
-        self.box.add_class(f"live-panel-{self.box.model_id}").add_class("live-panel")
+        self._for_long_work = [self.worker.stop_button, button("Run again", self.refresh)]
+        self.top = row([*controls.values(), *extras, *reset, *self._for_long_work, self.status])
+        self._offer_stop(False)
+        self.box = widgets.VBox([self.top, self.view, *below, self.worker.hidden])
         for control in controls.values():
             control.observe(lambda change: self.refresh(), "value")
+        on_rerun(self._retire)
         self.refresh()
 
     @property
@@ -75,7 +70,7 @@ class Panel:
 
     @property
     def busy(self) -> bool:
-        return self._job is not None
+        return self.worker.job is not None
 
     def set(self, **values: Any) -> None:
         """Move several controls, and draw once."""
@@ -101,80 +96,66 @@ class Panel:
 
     def refresh(self) -> None:
         """Drop any work in progress, and draw the controls' present values."""
-        with self._guarded():
-            if self._batching:
+        with self.worker.guarded():
+            if self._batching or self.out_of_date:
                 return
             values = self.values
             long = [k for k, v in values.items() if isinstance(v, str) and len(v) > LONGEST_TEXT]
             values |= {name: values[name][:LONGEST_TEXT] for name in long}
-            self._end(f"Only the first {LONGEST_TEXT:,} characters are used." if long else "")
+            self.worker.drop(
+                f"Only the first {LONGEST_TEXT:,} characters are used." if long else ""
+            )
             result = self.draw(**values)
             if isinstance(result, Html):
                 self.show(result)
-                return
-            self._job, self.stop_button.disabled = result, False
-            self.stop_button.layout.display = None
-            self._work()
+            else:
+                self._offer_stop(True)
+                self.worker.start(self._play(result))
 
-    def stop(self) -> None:
-        with LOCK:
-            if self.busy:
-                self._end("Stopped before the end.")
+    def show(self, picture: Html) -> None:
+        self.picture, self._drawn = picture, time.perf_counter()
+        self.view.value = card(picture, f"height:{self.height}px" if self.height else "")
+        self._tell_followers()
 
-    def _on_pong(self, change: Mapping[str, Any]) -> None:
-        with self._guarded():
-            self._connected = True
-            if change["new"] == self._ping.value:  # an older pong belongs to superseded work
-                self._work()
+    def still(self) -> Html:
+        """The picture, with the settings that its reader cannot see."""
+        settings = "; ".join(filter(None, map(shown_value, self.controls.values())))
+        return join(note(settings), self.picture)
 
-    def _work(self) -> None:
-        deadline = time.perf_counter() + SLICE
-        for frame in self._job or ():
+    def _play(self, frames: Frames) -> Iterator[None]:
+        for frame in frames:
             if isinstance(frame, Html):
                 self.show(frame)
             elif time.perf_counter() > self._drawn + REDRAW:
                 self.show(frame())
-            if self._connected and time.perf_counter() >= deadline:
-                self._ping.value += 1
-                return
-        if self.busy:
-            self._end(self.status.value)
+            yield
+        if self.displayed:
+            show_still(self.box, self.still(), update=True)
 
-    def show(self, picture: Html) -> None:
-        self.picture, self._drawn = picture, time.perf_counter()
-        self.view.value = card(picture, f"height:{self.height}px")
+    def _offer_stop(self, offer: bool) -> None:
+        for widget in self._for_long_work:
+            widget.layout.display = None if offer else "none"
 
-    def _end(self, status: str) -> None:
-        self._job, self.stop_button.disabled, self.status.value = None, True, status
+    def _show_error(self, error: BaseException) -> None:
+        message = f"{type(error).__name__}: {short(error, 500)}"
+        if isinstance(error, KeyboardInterrupt):
+            message = "Interrupted. Move a control to start again."
+        self.show(notice(message, colour=palette.NEGATIVE))
 
-    @contextmanager
-    def _guarded(self) -> Iterator[None]:
-        with LOCK:
-            try:
-                yield
-            except (Exception, KeyboardInterrupt) as error:
-                self._end("")
-                message = f"{type(error).__name__}: {short(error, 500)}"
-                if isinstance(error, KeyboardInterrupt):
-                    message = "Interrupted. Move a control to start again."
-                self.show(notice(message, colour=palette.NEGATIVE))
-                if not self._connected:  # nobody is looking, so a headless run must fail
-                    raise
+    def _retire(self) -> None:
+        self.replaced = True
+        self.worker.stop()  # or it would go on working unseen
+        self._tell_followers()
 
-    def still(self) -> str:
-        """The picture for readers with no kernel. It hides itself while the widget is alive."""
-        settings = "; ".join(filter(None, map(shown_value, self.controls.values())))
-        caption = note("A still picture: run the cell for the live panel. ", settings)
-        name = self.box.model_id
-        return (
-            f"<style>body:has(.live-panel-{name}) .still-{name},"
-            ".jp-OutputArea-child:has(.still-panel)+.jp-OutputArea-child:not(:has(.live-panel))"
-            "{display:none}.live-panel .widget-html-content{min-width:0;flex-grow:1}</style>"
-            f'<div class="still-panel still-{name}">{card(join(caption, self.picture))}</div>'
-        )
+    def _tell_followers(self) -> None:
+        for follower in self.followers:
+            follower()
 
     def _ipython_display_(self) -> None:
-        if not on_colab():
-            display({"text/html": self.still(), "text/plain": "<panel>"}, raw=True)
-        view = {"model_id": self.box.model_id, "version_major": 2, "version_minor": 0}
-        display({"application/vnd.jupyter.widget-view+json": view, "text/plain": ""}, raw=True)
+        with LOCK:
+            show_still(self.box, self.still())
+            show_live(self.box)
+            self.displayed = True
+        if on_colab() and not self.worker.connected:  # there, a pong may never come
+            with suppress(KeyboardInterrupt):
+                self.worker.finish()

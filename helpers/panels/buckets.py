@@ -16,6 +16,7 @@ LENGTHS = {"words only": 1, "words and bigrams": 2, "up to trigrams": 3}
 def buckets_panel(training: pd.DataFrame, validation: pd.DataFrame) -> Panel:
     """Every finished run stays on the chart, so the learner draws the curves by exploring."""
     found: dict[int, dict[int, float]] = {length: {} for length in LENGTHS.values()}
+    asked: list[tuple[int, int]] = []
 
     def chart(heading: str, remark: str) -> Html:
         axes = new_axes(heading, "Buckets (logarithmic)", "Validation accuracy")
@@ -24,7 +25,7 @@ def buckets_panel(training: pd.DataFrame, validation: pd.DataFrame) -> Panel:
         axes.set_ylim(0.5, 0.95)
         return join(picture(axes), note(remark))
 
-    def draw(buckets: int, ngram_length: int) -> Frames:
+    def train(buckets: int, ngram_length: int) -> Frames:
         scores, name = (
             found[ngram_length],
             f"{buckets:,} buckets, {list(LENGTHS)[ngram_length - 1]}",
@@ -40,8 +41,18 @@ def buckets_panel(training: pd.DataFrame, validation: pd.DataFrame) -> Panel:
             scores[buckets], remark = run.accuracy, "Each run that you try adds a point."
         yield chart(f"{name}: {scores[buckets]:.1%}", remark)
 
+    def draw(buckets: int, ngram_length: int) -> Frames:
+        # Settings that a cell chose before it showed the panel start the chart off.
+        if asked and panel.displayed:
+            asked.clear()
+        asked[:] = [(size, length) for size, length in asked if size not in found[length]]
+        asked.append((buckets, ngram_length))
+        for settings in list(asked):
+            yield from train(*settings)
+
     controls = {
         "buckets": slider("Buckets", BUCKETS, 2**16),
         "ngram_length": choice("N-gram length", LENGTHS, 2),
     }
-    return Panel(draw, controls, height=350)
+    panel = Panel(draw, controls, height=350)
+    return panel

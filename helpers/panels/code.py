@@ -4,6 +4,7 @@ from helpers.drawing.markup import Html, code, join, title
 from helpers.models.plain_keras import plain_keras
 from helpers.panels.base import Panel
 from helpers.panels.playground import Playground, differences
+from helpers.panels.sources import made_from
 
 
 def code_panel(playground: Playground) -> Panel:
@@ -14,4 +15,4 @@ def code_panel(playground: Playground) -> Panel:
     panel = Panel(draw, {}, height=550)
     for control in playground.controls.values():
         control.observe(lambda change: panel.refresh(), "value")
-    return panel
+    return made_from(playground, panel, content=False)

@@ -4,18 +4,19 @@ import time
 from dataclasses import asdict
 from typing import Any, NamedTuple
 
-import ipywidgets as widgets
 import pandas as pd
 
 from helpers.drawing import runs
-from helpers.drawing.charts import Points
-from helpers.drawing.markup import Html, card, join, line, table, title
+from helpers.drawing.curves import History
+from helpers.drawing.markup import Html, join, line, note, tag, title
 from helpers.models.classifier import Classifier, labels_of
 from helpers.models.explain import strongest_words
 from helpers.models.settings import Settings
 from helpers.models.training import Run
-from helpers.panels.base import LOCK, Frames, Panel
+from helpers.panels.base import Frames, Panel
 from helpers.panels.controls import SIDES, button, choice, slider
+from helpers.panels.sources import changed, content_of, made_from, mark_out_of_date
+from helpers.panels.worker import LOCK
 from helpers.text import make_corpus
 
 SIZES = [50, 100, 200, 300, 500, 1000, 2000, 3000, 5000, 10_000, 20_000, 30_000]
@@ -53,38 +54,51 @@ PRESETS: dict[str, tuple[str, dict[str, Any]]] = {
 
 class Result(NamedTuple):
     classifier: Classifier
-    curve: Points  # validation accuracy
+    history: History
+    accuracy: float
     seconds: float
 
 
 def differences(settings: Any) -> str:
     """Settings in words, leaving out those at their defaults."""
     names = {key: name for key, (name, _) in (SLIDERS | MENUS).items()}
-    changed = [
+    moved = [
         f"{name.lower()} {('off', 'on')[value] if key == 'mask' else value}"
         for key, name in names.items()
         if (value := getattr(settings, key)) != getattr(Settings, key)
     ]
-    return ", ".join(changed) or "the default settings"
+    return ", ".join(moved) or "the default settings"
 
 
 class Playground(Panel):
-    """`settings` are those on screen, and `classifier` is the model trained with them."""
+    """`settings` are those on screen, and `classifier` is the model trained with them.
+
+    `source` is the file panel that the rows came from. When it changes, this goes out of date.
+    """
 
     def __init__(
-        self, training: pd.DataFrame, validation: pd.DataFrame, settings: Settings | None = None
+        self,
+        training: pd.DataFrame,
+        validation: pd.DataFrame,
+        settings: Settings | None = None,
+        source: Panel | None = None,
     ) -> None:
         start = asdict(settings or Settings())
         self.training, self.validation, self.tokens = training, validation, start["tokens"]
-        self.result: Result | None = None
+        name = getattr(source, "name", "")
+        self.texts = f"{len(training):,} texts" + (f" from {name}" if name else "")
+        self.content: Result | None = None  # the finished run
         self.pins: list[Result] = []
         controls = {key: slider(*SLIDERS[key], start[key]) for key in SLIDERS}
         controls |= {key: choice(*MENUS[key], start[key]) for key in MENUS}
         self.preset = choice("Preset", ["(choose an experiment)", *PRESETS])
         self.preset.observe(self._use_preset, "value")
-        self.pinned = widgets.HTML()
         extras = [self.preset, button("Pin this run", self.pin), button("Clear pins", self.unpin)]
-        super().__init__(self._train, controls, 375, extras, below=[self.pinned])
+        super().__init__(self._train, controls, None, extras)
+        if source is not None:
+            made_from(source, self, "the file panel")
+            if not _rows(training) <= _rows(content_of(source)):  # split before the file changed
+                mark_out_of_date(self, changed("the file panel"))
 
     @property
     def settings(self) -> Settings:
@@ -92,24 +106,31 @@ class Playground(Panel):
 
     @property
     def classifier(self) -> Classifier:
-        if self.result is None:
-            raise RuntimeError("The playground's run has not finished. Let it, then try again.")
-        return self.result.classifier
+        """The finished model. If it is still training, this waits for it."""
+        if self.out_of_date:
+            raise RuntimeError(f"The playground is out of date. {self.out_of_date}")
+        self.worker.finish()
+        if self.content is None:
+            raise RuntimeError(
+                "The playground's run has not finished. Press its Run again button, then try again."
+            )
+        return self.content.classifier
 
     def pin(self) -> None:
         with LOCK:
-            if self.result is None:
+            if self.content is None:
                 self.status.value = "Only a finished run can be pinned."
-            elif all(pin.classifier.settings != self.settings for pin in self.pins):
-                self._set_pins([*self.pins, self.result])
+                return
+            if all(pin.classifier.settings != self.settings for pin in self.pins):
+                self._set_pins([*self.pins, self.content])
+            preset = PRESETS.get(self.preset.value)
+            self.status.value = f"Pinned. Now {preset[0]}." if preset else "Pinned."
 
     def unpin(self) -> None:
         with LOCK:
             self._set_pins([])
-
-    def reset(self) -> None:
-        self.preset.index = 0
-        super().reset()
+            if self.content:
+                self.status.value = ""
 
     def _use_preset(self, change: dict[str, Any]) -> None:
         if change["new"] in PRESETS:
@@ -119,36 +140,44 @@ class Playground(Panel):
 
     def _set_pins(self, pins: list[Result]) -> None:
         self.pins = pins
-        rows = [
-            (number, f"{curve[-1][1]:.1%}", f"{seconds:.2f} s", differences(classifier.settings))
-            for number, (classifier, curve, seconds) in enumerate(pins, start=1)
-        ]
-        header = ["Pin", "Validation", "Time", "Settings"]
-        self.pinned.value = card(table(header, rows, padding=20)) if pins else ""
-        if self.result:
-            self.show(self._finished())
+        self.show(self._redraw())
 
-    def _train(self, **_: Any) -> Frames:
-        self.result, settings = None, self.settings
+    def _train(self, **values: Any) -> Frames:
+        self.content, settings = None, self.settings
+        if self.preset.value in PRESETS and values != self.defaults | PRESETS[self.preset.value][1]:
+            self.preset.index = 0
+        history: History = {"training": [], "validation": []}
+        preview, headline, words = note(f"Reading {self.texts}…"), title("No result yet"), Html()
+
+        def picture() -> Html:
+            """Of the variables above, as they stand when it is called."""
+            rows = [(p.accuracy, p.seconds, differences(p.classifier.settings)) for p in self.pins]
+            pinned = [pin.history for pin in self.pins]
+            chart = runs.progress(
+                history, settings.epochs, pinned, headline, runs.pins(rows), words
+            )
+            return join(tag("div", "min-height:105px", preview), chart)
+
+        self._redraw = picture
+        if not self.picture:  # the first run must tokenize, which is slow
+            yield picture()
         classes = len(labels_of(self.training))
         corpus = make_corpus(self.training.text, self.tokens)
         preview = runs.preview(corpus, settings, 1 if classes == 2 else classes)
-        yield join(preview, runs.progress({"training": []}, 0, [], title("No result yet")))
+        yield picture()
         started = time.perf_counter()
         run = Run(self.training, self.validation, settings)
-
-        def picture(beside: Html) -> Html:
-            pinned = [pin.curve for pin in self.pins]
-            return join(preview, runs.progress(run.history, settings.epochs, pinned, beside))
-
-        def unfinished() -> Html:
-            done = f"{len(run.history['training'])} of {run.schedule.steps} steps done"
-            return picture(join(title("No result yet"), line(done)))
-
+        history = run.history
         for _step in run.steps():
-            yield unfinished
-        words, seconds = strongest_words(run.classifier, 6), time.perf_counter() - started
-        summary = runs.result(run.accuracy, seconds, len(self.training), words)
-        self.result = Result(run.classifier, run.history["validation"], seconds)
-        self._finished = lambda: picture(summary)
-        yield self._finished()
+            done = f"{len(history['training'])} of {run.schedule.steps} steps done"
+            headline = join(title("No result yet"), line(done))
+            yield picture
+        words = runs.telling_words(strongest_words(run.classifier, 6))
+        seconds = time.perf_counter() - started
+        headline = runs.result(run.accuracy, seconds, self.texts)
+        self.content = Result(run.classifier, history, run.accuracy, seconds)
+        yield picture()
+
+
+def _rows(frame: Any) -> set[tuple[str, object]]:
+    return set() if frame is None else set(zip(frame.text, frame.label, strict=True))

@@ -10,8 +10,9 @@ from helpers.drawing.charts import new_axes, picture, plot_shares
 from helpers.drawing.markup import Html, join, note
 from helpers.models.training import Run
 from helpers.panels.base import Frames, Panel
-from helpers.panels.controls import button, choice, slider
+from helpers.panels.controls import choice, slider
 from helpers.panels.playground import MENUS, SLIDERS, Playground, differences
+from helpers.panels.sources import made_from
 
 STOPS: dict[str, list[Any]] = {
     "vocab_size": [50, 300, 1000, 10_000, 30_000],
@@ -49,6 +50,7 @@ def sweep_panel(playground: Playground) -> Panel:
                     f"from {differences(base)}. Each dot is one seed. ",
                     f"Seeds differ by up to {100 * spread:.1f} points." if seeds > 1 else "",
                 ),
+                note("Run again sweeps from the settings that are now in the playground."),
             )
 
         yield note(f"Training {seeds * len(stops)} models…")
@@ -64,6 +66,4 @@ def sweep_panel(playground: Playground) -> Panel:
         "control": choice("Control to sweep", {name: key for key, name in names.items()}),
         "seeds": slider("Seeds", range(1, 6), 2),
     }
-    again = button("Sweep from the playground's settings", lambda: panel.refresh())
-    panel = Panel(draw, controls, height=365, extras=[again])
-    return panel
+    return made_from(playground, Panel(draw, controls, height=385), content=False)

@@ -1,0 +1,35 @@
+"""A panel is shown twice: live, and as a still picture for when no kernel is behind it."""
+
+import ipywidgets as widgets
+from IPython.display import display
+
+from helpers.drawing.markup import Html, card, join, menu, notice
+from helpers.runtime import on_colab
+
+LIVE = ".live-panel:not(.jupyter-widgets-disconnected)"  # a restart adds that class
+OUTPUT = ".jp-OutputArea-child"
+
+
+def still(box: widgets.Box, picture: Html) -> str:
+    """The picture, and a style sheet that hides either it or the widget."""
+    caption = notice("A still picture. For the live panel, choose ", menu("all"), ".")
+    name = box.model_id
+    return (
+        f"<style>body:has({LIVE}.live-panel-{name}) .still-{name},"
+        f"{OUTPUT}:has(.still-panel)+{OUTPUT}:not(:has({LIVE})),"
+        ".live-panel.jupyter-widgets-disconnected{display:none}"
+        ".live-panel .widget-html-content{min-width:0;flex-grow:1}</style>"
+        f'<div class="still-panel still-{name}">{card(join(caption, picture))}</div>'
+    )
+
+
+def show_still(box: widgets.Box, picture: Html, update: bool = False) -> None:
+    if not on_colab():  # there, one output's style sheet cannot reach another
+        bundle = {"text/html": still(box, picture), "text/plain": "<panel>"}
+        display(bundle, raw=True, display_id=box.model_id, update=update)
+
+
+def show_live(box: widgets.Box) -> None:
+    box.add_class(f"live-panel-{box.model_id}").add_class("live-panel")
+    view = {"model_id": box.model_id, "version_major": 2, "version_minor": 0}
+    display({"application/vnd.jupyter.widget-view+json": view, "text/plain": ""}, raw=True)
