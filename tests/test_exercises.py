@@ -63,6 +63,7 @@ def test_the_solution_passes_and_the_stub_and_mistakes_fail(name):
     [
         (lambda ids, n: None, "returned nothing"),
         (lambda ids, n: 1 / 0, "ZeroDivisionError"),
+        (lambda ids, n: eval("forgotten"), "spelling, or choose Run &gt; Run All Cells"),
         (lambda ids, n: np.zeros((1, n)), "shape (1, 4)"),
         (lambda ids, n: "<b>", "&lt;b&gt;"),
         (lambda ids, n: np.array(([0] * n + ids)[-n:]), "Correct"),

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import secrets
 import shutil
 import socket
@@ -15,9 +16,10 @@ from pathlib import Path
 from typing import Any
 
 import nbformat
+from nbformat import v4
 from playwright.sync_api import Locator, Page, expect, sync_playwright
 
-from tools.lessons import lesson, source_cells
+from tools.lessons import lesson
 
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
 # Fail every name but loopback inside the browser, so that no page can reach out.
@@ -107,6 +109,21 @@ def run_all(page: Page) -> None:
     wait_for_kernel(page)
 
 
+def run_cell(page: Page, index: int) -> None:
+    page.evaluate(f"() => {{ jupyterapp.shell.currentWidget.content.activeCellIndex = {index} }}")
+    page.evaluate("() => jupyterapp.commands.execute('notebook:run-cell').then(() => null)")
+
+
+def obey(advice: Locator) -> None:
+    """Find "choose Run > ..." in what this element shows, and click through that menu."""
+    pattern = re.compile(r"[Cc]hoose (\w+) > (\w[\w ]*)")
+    expect(advice).to_be_visible()
+    expect(advice).to_contain_text(pattern)
+    menu, entry = pattern.findall(advice.inner_text())[0]
+    advice.page.locator(".lm-MenuBar").get_by_text(menu, exact=True).click()
+    advice.page.locator(".lm-Menu").get_by_text(entry, exact=True).click()
+
+
 def control(panel: Locator, name: str) -> Locator:
     """The slider handle, menu or text box with this label."""
     label = panel.page.locator(f"label:text-is('{name}')")
@@ -118,19 +135,40 @@ def picture(panel: Locator) -> Locator:
     return panel.locator(".tex2jax_ignore").first
 
 
+def code_of(name: str) -> list[str]:
+    """A lesson's code cells, as a learner gets them."""
+    return [cell.source for cell in lesson(name).cells if cell.cell_type == "code"]
+
+
+def write_notebook(path: Path, cells: Sequence[str]) -> Path:
+    """Code cells, except that one which starts with "# " is text."""
+    notebook = lesson("00_start_here")
+    notebook.cells = [
+        (v4.new_markdown_cell if source.startswith("# ") else v4.new_code_cell)(source)
+        for source in cells
+    ]
+    nbformat.write(notebook, path)
+    return path
+
+
+@contextmanager
+def notebook_page(*cells: str, **options: Any) -> Iterator[Page]:
+    """A new notebook of these cells, after Run All. `options` are those of `jupyterlab`."""
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        jupyterlab(write_notebook(Path(folder, "lesson.ipynb"), cells), **options) as page,
+    ):
+        run_all(page)
+        yield page
+
+
 @contextmanager
 def playground_page(
     *cells: str, settings: Mapping[str, Mapping[str, Any]] | None = None
 ) -> Iterator[tuple[Page, Locator]]:
     """Lesson 06's set-up and playground, then any other `cells`, all run. Yields the playground."""
-    code = [cell.source for cell in source_cells("06_playground") if cell.cell_type == "code"]
-    notebook = lesson("06_playground")
-    notebook.cells = [nbformat.v4.new_code_cell(source) for source in [*code[:2], *cells]]
-    with tempfile.TemporaryDirectory() as folder:
-        nbformat.write(notebook, path := Path(folder, "06_playground.ipynb"))
-        with jupyterlab(path, settings) as page:
-            run_all(page)
-            panel = page.locator(".live-panel").first
-            expect(picture(panel)).to_contain_text("on validation")
-            panel.evaluate("panel => panel.scrollIntoView()")
-            yield page, panel
+    with notebook_page(*code_of("06_playground")[:2], *cells, settings=settings) as page:
+        panel = page.locator(".live-panel").first
+        expect(picture(panel)).to_contain_text("on validation")
+        panel.evaluate("panel => panel.scrollIntoView()")
+        yield page, panel

@@ -38,8 +38,9 @@ import json
 from helpers import load_imdb
 from helpers.panels.playground import Playground
 panel = Playground(*load_imdb())
-worker = panel.worker
-parts = {"ping": worker.ping, "pong": worker.pong, "view": panel.view, "stop": worker.stop_button}
+parts = {"view": panel.view, "stop": panel.worker.stop_button}
+for n in (0, 1):
+    parts |= {f"ping{n}": panel.worker.pings[n], f"pong{n}": panel.worker.pongs[n]}
 print(json.dumps({name: part.model_id for name, part in (parts | panel.controls).items()}))
 """
 # A control and the position it moves to: vocabulary 1,000, dimension 32, padding after, and back.
@@ -164,7 +165,7 @@ class Learner:
 
     def open_playground(self) -> None:
         self.widgets = json.loads(self.run(OPEN_PLAYGROUND))
-        self._set("pong", value=1)
+        self._set("pong1", value=1)
 
     def move(self, control: str, position: int) -> Move:
         """Move a control, and answer each ping as a browser does, until training ends."""
@@ -172,10 +173,10 @@ class Learner:
         started, pictures = time.perf_counter(), []
         self._set(control, index=position)
         for message in self._messages():
-            name = names.get(message["content"].get("comm_id"))
+            name = names.get(message["content"].get("comm_id"), "")
             state = message["content"].get("data", {}).get("state", {})
-            if name == "ping":
-                self._set("pong", value=state["value"])
+            if name.startswith("ping"):
+                self._set(name.replace("ping", "pong"), value=state["value"])
             elif name == "view":
                 pictures.append((time.perf_counter() - started, state["value"]))
             elif name == "stop" and state.get("disabled") and pictures:

@@ -13,6 +13,7 @@ LINES = {"training": (palette.GREEN, "none"), "validation": (palette.INK, "7 4")
 PINNED = "#999999"
 LEFT, TOP, BOTTOM = 62, 48, 42  # margins, in pixels
 LINE_HEIGHT = 13
+HALO = f'font-size="12" stroke="{palette.PAPER}" stroke-width="4" paint-order="stroke"'
 
 
 def curves(
@@ -71,7 +72,7 @@ def curves(
     rows = _apart([level for _, level in ends], floor)
     for number, ((end, level), row) in enumerate(zip(ends, rows, strict=True), start=1):
         parts.append(_line([(end, level), (end + 10, row)], PINNED, width=0.7))
-        parts.append(_text(end + 12, row + 4, number, f'font-size="12" fill="{palette.MUTED}"'))
+        parts.append(_text(end + 12, row + 4, number, HALO))
 
     svg = (
         f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {width} {height}" font-size="13" '

@@ -8,6 +8,7 @@ from helpers.runtime import on_colab
 
 LIVE = ".live-panel:not(.jupyter-widgets-disconnected)"  # a restart adds that class
 OUTPUT = ".jp-OutputArea-child"
+NO_KERNEL = ".jp-NotebookPanel:has(.jp-Notebook-ExecutionIndicator[data-status=unknown])"
 
 
 def still(box: widgets.Box, picture: Html) -> str:
@@ -17,7 +18,8 @@ def still(box: widgets.Box, picture: Html) -> str:
     return (
         f"<style>body:has({LIVE}.live-panel-{name}) .still-{name},"
         f"{OUTPUT}:has(.still-panel)+{OUTPUT}:not(:has({LIVE})),"
-        ".live-panel.jupyter-widgets-disconnected{display:none}"
+        f"{NO_KERNEL} .live-panel,.live-panel.jupyter-widgets-disconnected{{display:none}}"
+        f"body {NO_KERNEL} .still-{name}{{display:block}}"
         ".live-panel .widget-html-content{min-width:0;flex-grow:1}</style>"
         f'<div class="still-panel still-{name}">{card(join(caption, picture))}</div>'
     )

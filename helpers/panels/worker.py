@@ -1,8 +1,8 @@
 """Long work in short slices, with no threads (Colab ignores them).
 
-For each slice the kernel raises a hidden `ping`, the browser copies it to `pong`, and that starts
-the next slice. A newer change or Stop gets its turn in between. Where no pong can be expected, as
-in a script, the work runs to its end at once.
+As a slice starts, the kernel raises a hidden `ping`. The browser copies it to a `pong`, which
+starts the next slice as soon as this one ends. A newer change or Stop gets its turn in between.
+Where no pong can be expected, as in a script, the work runs to its end at once.
 """
 
 import threading
@@ -35,10 +35,15 @@ class Worker:
         self.failed, self.connected = failed, False
         self.status = widgets.Label(layout={"flex": "1 1 0", "min_width": "160px"})
         self.stop_button = button("Stop", self.stop)
-        self.ping, self.pong = widgets.IntText(1), widgets.IntText(0)
-        self._link = widgets.jsdlink((self.ping, "value"), (self.pong, "value"))
-        self.pong.observe(self._on_pong, "value")
-        self.hidden = widgets.Box([self.ping, self.pong], layout={"display": "none"})
+        # Two pairs take turns, because a browser holds back a widget's next message until the
+        # kernel has dealt with its last.
+        self.turn = 1
+        self.pings = [widgets.IntText(0), widgets.IntText(self.turn)]
+        self.pongs = [widgets.IntText(0), widgets.IntText(0)]
+        for ping, pong in zip(self.pings, self.pongs, strict=True):
+            widgets.jsdlink((ping, "value"), (pong, "value"))
+            pong.observe(self._on_pong, "value")
+        self.hidden = widgets.Box([*self.pings, *self.pongs], layout={"display": "none"})
 
     def start(self, job: Iterator[object]) -> None:
         self.job, self.stop_button.disabled = job, False
@@ -83,10 +88,13 @@ class Worker:
                     raise
 
     def _work(self, seconds: float) -> None:
+        if self.job is None:
+            return
+        self.turn += 1
+        self.pings[self.turn % 2].value = self.turn
         deadline = time.perf_counter() + seconds
-        for _ in self.job or ():
+        for _ in self.job:
             if time.perf_counter() >= deadline:
-                self.ping.value += 1
                 return
         self.drop(self.status.value)
 
@@ -94,7 +102,7 @@ class Worker:
         with self.guarded():
             self.connected = True
             self._stop_waiting()
-            if change["new"] == self.ping.value:  # an older pong belongs to superseded work
+            if change["new"] == self.turn:  # an older pong belongs to superseded work
                 self._work(SLICE)
 
     def _stop_waiting(self) -> None:

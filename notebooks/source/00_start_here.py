@@ -35,8 +35,10 @@ score_panel(classifier)
 # - Compare `not bad, very good` with `not good, very bad`. The model cannot tell them apart.
 #   Lesson 08 repairs that.
 #
-# If you see a still picture and no box to type in, run the cell again. If the box still does not
-# appear, choose **File > New > Terminal** and run `embedding-lab check`.
+# If you see a still picture and no box to type in, choose **Run > Run All Cells**. Do that whenever
+# you come back to a lesson: Jupyter keeps the pictures, but Python forgets everything, so a cell
+# run alone gives a `NameError`. If the box still does not appear, choose **File > New > Terminal**
+# and run `embedding-lab check`.
 #
 # ## What did it learn?
 #

@@ -78,6 +78,10 @@ def build(dimension):
 # %% [markdown]
 # The loss is the mean squared error. We report its square root, the **RMSE**, which is the size of
 # a typical miss, in stars. Lower is better.
+#
+# `train` does what `fit` would, one batch of 4,096 ratings at a time. It is a Python **generator**:
+# at each `yield` it hands back the model so far, and waits to be asked for more. Those pauses let
+# the panel below show progress and obey Stop.
 
 
 # %%
@@ -87,14 +91,18 @@ def error(model, rows):
 
 
 def train(dimension):
-    """Yield the model and its validation error, after every 2 of 20 epochs."""
+    """Yield the model and its validation error, at the start and after each of 20 epochs."""
     keras.utils.set_random_seed(0)
     model = build(dimension)
     rate = keras.optimizers.schedules.PolynomialDecay(0.03, 400, end_learning_rate=0)
     model.compile(keras.optimizers.Adam(rate), "mean_squared_error")
-    x, y = [training.user.to_numpy(), training.film.to_numpy()], training.rating.to_numpy()
-    for _ in range(10):
-        model.fit(x, y, batch_size=4096, epochs=2, shuffle=False, verbose=0)
+    model.optimizer.build(model.trainable_weights)  # now, to keep the first epoch short
+    yield model, error(model, validation)
+    users, rated, stars = (training[name].to_numpy() for name in ["user", "film", "rating"])
+    for _ in range(20):
+        for start in range(0, len(training), 4096):
+            batch = slice(start, start + 4096)
+            model.train_on_batch([users[batch], rated[batch]], stars[batch])
         yield model, error(model, validation)
 
 
@@ -103,8 +111,8 @@ def train(dimension):
 
 # %%
 if ready:
-    *_, (biases_only, baseline) = train(0)
-    *_, (with_taste, taste_error) = train(16)
+    biases_only, baseline = list(train(0))[-1]  # run to the end, and keep the last result
+    with_taste, taste_error = list(train(16))[-1]
     mean_error = np.sqrt(np.mean((validation.rating - training.rating.mean()) ** 2))
     print(f"always the mean:    {mean_error:.3f}")
     print(f"biases only:        {baseline:.3f}")

@@ -3,19 +3,10 @@
 import re
 import shutil
 
-import nbformat
 import pytest
 
 pytestmark = pytest.mark.slow
 SUBSHELLS = "@jupyterlab/apputils-extension/kernels-settings"
-
-
-@pytest.fixture
-def lab():
-    """Imported late, because the quick tests run without Playwright."""
-    from tools import browser
-
-    return browser
 
 
 def result(lab, panel, showing):
@@ -30,7 +21,9 @@ def press(panel, name):
 
 
 def start_a_long_run(lab, panel):
-    lab.control(panel, "Head").select_option(label="GRU (slow)")
+    lab.control(panel, "Epochs").press("End")
+    lab.control(panel, "Head").select_option(index=2)
+    lab.expect(lab.picture(panel)).to_contain_text("GRU (")
     lab.expect(lab.picture(panel)).to_contain_text("steps done")
 
 
@@ -46,7 +39,7 @@ def test_the_playground(lab, subshells):
         assert lab.picture(panel).evaluate("card => card.scrollHeight <= card.clientHeight")
         default = result(lab, panel, "160,017 parameters")
         press(panel, "Pin this run")
-        lab.expect(panel).to_contain_text("the default settings")
+        lab.expect(panel.get_by_text("the default settings")).to_be_in_viewport(ratio=1)
 
         for _ in range(9):
             lab.control(panel, "Vocabulary size").press("ArrowLeft")
@@ -69,8 +62,16 @@ def test_the_playground(lab, subshells):
         lab.expect(panel).to_contain_text("Stopped before the end")
         lab.expect(lab.picture(panel)).to_contain_text("No result yet")
 
+        for _ in range(10):  # some land within a slice of work, and some between two
+            press(panel, "Run again")
+            lab.expect(panel.get_by_role("button", name="Stop")).to_be_enabled()
+            lab.expect(lab.picture(panel)).to_contain_text("steps done")
+            page.evaluate("jupyterapp.commands.execute('notebook:interrupt-kernel')")
+            lab.expect(panel).to_contain_text("Interrupted. Press Run again")
+            lab.expect(lab.picture(panel)).to_contain_text("No result yet")
 
-def test_two_playgrounds_survive_interrupt_reload_and_restart(lab):
+
+def test_two_playgrounds_survive_interrupt_and_reload(lab):
     second = "other = Playground(training, validation)\nother"
     with lab.playground_page(second) as (page, panel):
         other = page.locator(".live-panel").nth(1)
@@ -80,36 +81,25 @@ def test_two_playgrounds_survive_interrupt_reload_and_restart(lab):
         result(lab, other, "80,017 parameters")
 
         page.evaluate("jupyterapp.commands.execute('notebook:interrupt-kernel')")
-        # An interrupt that lands between two slices of work is ignored, and the run finishes.
-        lab.expect(lab.picture(panel)).to_contain_text(re.compile("Interrupted|on validation"))
+        lab.expect(panel).to_contain_text("Interrupted")
+        lab.expect(other).not_to_contain_text("Interrupted")
         press(panel, "Reset")
         assert result(lab, panel, "160,017 parameters") == default
 
-        lab.control(panel, "Preset").select_option(label="Unmasked GRU")
-        lab.expect(lab.picture(panel)).to_contain_text("steps done")
+        start_a_long_run(lab, panel)
         page.evaluate("() => jupyterapp.commands.execute('docmanager:save').then(() => null)")
         page.reload()
-        assert result(lab, panel, "GRU (16,)") < 60
-
+        lab.expect(lab.picture(panel)).to_contain_text("steps done")
+        done = re.search(r"\d+ of \d+ steps", lab.picture(panel).inner_text())[0]
+        lab.expect(lab.picture(panel)).not_to_contain_text(done)
         press(panel, "Reset")
         assert result(lab, panel, "160,017 parameters") == default
-        start_a_long_run(lab, panel)
-        page.evaluate("jupyterapp.shell.currentWidget.sessionContext.restartKernel()")
-        lab.wait_for_kernel(page)
-        lab.run_all(page)
-        lab.control(panel, "Vocabulary size").press("ArrowLeft")
-        result(lab, panel, "80,017 parameters")
 
 
 def test_a_cell_run_fifty_times(lab):
     with lab.playground_page() as (page, panel):
         for _ in range(50):
-            page.evaluate(
-                """async () => {
-                    jupyterapp.shell.currentWidget.content.activeCellIndex = 1;
-                    await jupyterapp.commands.execute('notebook:run-cell');
-                }"""
-            )
+            lab.run_cell(page, 1)
         lab.expect(page.locator(".live-panel")).to_have_count(1)
         lab.control(panel, "Vocabulary size").press("ArrowLeft")
         result(lab, panel, "80,017 parameters")
@@ -123,9 +113,7 @@ def test_typing_uploading_and_an_exercise(lab, tmp_path):
         "from helpers.panels.files import LabelledFilePanel\nLabelledFilePanel(training)",
         "def pad(ids, n):\n    return ids[-n:] + [0] * (n - len(ids))\ncheck(pad)",
     ]
-    notebook = lab.lesson("00_start_here")
-    notebook.cells = [nbformat.v4.new_code_cell(source) for source in cells]
-    nbformat.write(notebook, tmp_path / "try.ipynb")
+    lab.write_notebook(tmp_path / "try.ipynb", cells)
     rows = "".join(f"<img src=x> note number {n};{'ab'[n % 2]}\n" for n in range(12))
     (tmp_path / "mine.csv").write_text(f"text;label\n{rows}")
 
@@ -153,5 +141,6 @@ def test_a_committed_lesson_reads_without_running(lab, tmp_path):
     with lab.jupyterlab(path, height=4000) as page:
         still = page.locator(".still-panel").first
         lab.expect(still).to_contain_text("on validation")
-        lab.expect(still.locator("img")).to_be_visible()
+        lab.expect(still.locator("img")).to_have_js_property("complete", True)
+        assert still.locator("img").evaluate("image => image.naturalWidth") > 0
         lab.expect(page.locator("body")).not_to_contain_text("model not found")

@@ -13,12 +13,12 @@ import pytest
 import helpers.panels
 from helpers import Settings, export_projector
 from helpers.models.networks import build_model
-from helpers.panels import base
 from helpers.vectors.search import WordVectors
 
 pytestmark = pytest.mark.filterwarnings("error::UserWarning", "error::RuntimeWarning")
 MODULES = {path.stem for path in Path(helpers.panels.__file__).parent.glob("*.py")}
-NAMES = sorted(MODULES - {"__init__", "base", "controls"} | {"files:plain"})
+SHARED = {"__init__", "base", "controls", "kernel", "sources", "still", "worker"}
+NAMES = sorted(MODULES - SHARED | {"files:plain"})
 AWKWARD = [
     "", "   ", "?!...", "zzxqy qqqzx", "😀🎬", "好看 отлично ดี", "$a^$ {0} \\", "one\n\ntwo",
     "<script>alert(1)</script> <img src=x onerror=alert(1)>", "good film " * 100_000, "x" * 10**6,
@@ -88,7 +88,7 @@ def choices(control):
 
 
 def assert_sensible(panel):
-    page = re.sub(r"base64,[^\"]*", "", panel.picture + panel.still().split("</style>")[1])
+    page = re.sub(r"base64,[^\"]*", "", panel.picture + panel.still())
     assert re.sub(r"<(?!img)[^>]*>", "", panel.picture).strip()
     assert not re.search(r"\b(nan|NaN|inf)\b|Error: |<script|<img src=x|<i>", page)
     assert len(page) < 200_000
@@ -111,19 +111,24 @@ def test_the_ends_of_every_control(make, name):
             assert len(pictures) > 1, f"{key} does nothing"
 
 
+@pytest.mark.parametrize("name", ["buckets", "films", "playground", "sweep", "transfer"])
+def test_nothing_trains_before_the_panel_is_on_screen(make, name, watched, pong):
+    panel = make(name)
+    assert panel.busy and re.search(r"[Nn]o result yet|Training \d+ models", panel.picture)
+    while panel.busy:
+        pong(panel)
+    assert not re.search(r"[Nn]o result yet|Training \d+ models", panel.picture)
+    assert_sensible(panel)
+
+
 @pytest.mark.slow
 @pytest.mark.parametrize("name", [name for name in NAMES if name not in ("code", "download")])
-def test_after_random_use_the_picture_matches_the_controls(make, name, monkeypatch):
-    monkeypatch.setattr(base, "SLICE", 0)
+def test_after_random_use_the_picture_matches_the_controls(make, name, pong):
     panel, chance = make(name), random.Random(0)
-
-    def pong(times):
-        for _ in range(times):
-            panel._pong.value = panel._ping.value
 
     def settled():
         while panel.busy:
-            pong(1)
+            pong(panel)
         return re.sub(
             r"in [\d.]+ s| \(trained earlier\)|(You ran these|Each run that)[^<]*",
             "",
@@ -132,9 +137,9 @@ def test_after_random_use_the_picture_matches_the_controls(make, name, monkeypat
 
     for _ in range(3):
         for _ in range(12):
-            pong(chance.randrange(1, 9))
+            pong(panel, chance.randrange(1, 9))
             if chance.random() < 0.2:
-                chance.choice([panel.stop, panel.reset])()
+                chance.choice([panel.worker.stop, panel.reset])()
             control = chance.choice(list(panel.controls.values()))
             control.value = chance.choice(choices(control))
         if panel.status.value.startswith("Stopped"):

@@ -4,7 +4,8 @@ import base64
 import io
 import re
 import zipfile
-from itertools import combinations
+from itertools import combinations, pairwise
+from xml.etree import ElementTree
 
 import ipywidgets as widgets
 import keras
@@ -12,11 +13,15 @@ import numpy as np
 import pytest
 
 from helpers import Settings, export_projector, train_classifier
+from helpers.drawing.curves import curves
 from helpers.drawing.maps import word_map
+from helpers.drawing.markup import Html
+from helpers.drawing.runs import confusion
 from helpers.panels import bags, collisions, lengths
+from helpers.panels.base import Panel
+from helpers.panels.buckets import buckets_panel
 from helpers.panels.code import code_panel
 from helpers.panels.download import download_panel
-from helpers.panels.files import LabelledFilePanel
 from helpers.panels.grade import grade_panel
 from helpers.panels.playground import PRESETS, Playground
 from helpers.panels.score import score_panel
@@ -67,8 +72,7 @@ def test_map_labels_do_not_overlap(classifier):
     assert not any(a.overlaps(b) for a, b in combinations(boxes, 2))
 
 
-def test_the_playground_trains_what_it_shows(imdb, monkeypatch):
-    monkeypatch.setattr("helpers.panels.base.SLICE", 0)
+def test_the_playground_trains_what_it_shows(imdb, pong):
     playground = Playground(*imdb)
     code = code_panel(playground)
     playground.pin()
@@ -81,16 +85,107 @@ def test_the_playground_trains_what_it_shows(imdb, monkeypatch):
 
     playground.pin(), playground.pin()
     assert len(playground.pins) == 2
-    assert "vocabulary size 300, embedding dimension 4" in playground.pinned.value
+    assert "vocabulary size 300, embedding dimension 4" in playground.picture
     playground.preset.value = "Openings only"
     assert playground.settings == Settings(**PRESETS["Openings only"][1])
 
-    playground._pong.value = playground._ping.value
+    pong(playground)
     playground.set(seed=5)
-    playground.stop(), playground.pin()
+    playground.worker.stop(), playground.pin()
     assert "on validation" not in playground.picture and len(playground.pins) == 2
     with pytest.raises(RuntimeError, match="not finished"):
         _ = playground.classifier
+
+
+def test_the_status_and_the_preset_say_what_is_so(short_reviews, watched):
+    playground = Playground(short_reviews.head(40), short_reviews.tail(40))
+    playground.preset.value = "Few words"
+    playground.pin()
+    assert "Only a finished run" in playground.status.value
+    assert playground.classifier.settings.vocab_size == 50  # reading it finishes the run
+    playground.pin()
+    assert playground.status.value == f"Pinned. Now {PRESETS['Few words'][0]}."
+    assert playground.preset.value == "Few words"
+    playground.controls["seed"].value = 1
+    assert playground.preset.index == 0
+
+
+class Chosen(Panel):
+    """Stands for the file panel."""
+
+    name = "<mine>.csv"
+
+    def __init__(self, frame):
+        self.frame = frame
+        super().__init__(lambda: Html("rows"), {}, None)
+
+    @property
+    def content(self):
+        if self.frame is None:
+            raise ValueError("no usable file")
+        return self.frame
+
+
+@pytest.mark.parametrize("second", ["other rows", "other labels", "unreadable"])
+def test_the_playground_belongs_to_one_file(short_reviews, second):
+    first = short_reviews.head(60)
+    chosen, parts = Chosen(first), (first.head(40), first.tail(20))
+    playground = Playground(*parts, source=chosen)
+    chosen.refresh()
+    assert "40 texts from &lt;mine&gt;.csv" in playground.picture and playground.classifier
+    others = {
+        "other rows": short_reviews.tail(60),
+        "other labels": first.assign(label=1 - first.label),
+    }
+    chosen.frame = others.get(second)
+    chosen.refresh()
+    # The second is made after the change, but from the old split.
+    for stale in (playground, Playground(*parts, source=chosen)):
+        picture = stale.picture
+        stale.set(seed=3)
+        assert stale.picture == picture and "Out of date" in picture
+        with pytest.raises(RuntimeError, match="below the file panel.*All Below"):
+            _ = stale.classifier
+
+
+def test_settings_chosen_before_the_buckets_panel_is_shown_are_all_run(
+    short_reviews, watched, pong
+):
+    panel = buckets_panel(short_reviews.head(40), short_reviews.tail(40))
+    panel.set(buckets=2**8)
+    panel.set(buckets=2**10)
+    panel._ipython_display_()
+    panel.worker.finish()
+    assert "1,024 buckets" in panel.picture
+    pong(panel)
+    for buckets, ran in [(2**8, True), (2**12, False), (2**16, True)]:
+        panel.set(buckets=buckets)
+        assert ("You ran these settings before" in panel.picture) == ran
+
+
+@pytest.mark.parametrize("accuracy", [0.1, 0.5, 0.87, 1.0])
+def test_pins_keep_both_curves_and_nothing_overprints(accuracy):
+    run = {"training": [(0.5, 0.6), (2, 1.0)], "validation": [(1, 0.55), (2, accuracy)]}
+    image = curves(run, 2, "<title>", pinned=[run] * 8, size=(430, 250))
+    svg = ElementTree.fromstring(base64.b64decode(re.search(r'base64,([^"]*)', image)[1]))
+    assert f"validation {accuracy:.1%}" in image
+    heights = {part.text: float(part.get("y")) for part in svg if part.text}
+    rows = sorted(heights[str(number)] for number in range(1, 9))
+    assert (
+        all(b - a >= 12 for a, b in pairwise(rows))
+        and heights["<title>"] < rows[0] < rows[-1] < 210
+    )
+    lines = [part.get("points") for part in svg if part.get("points")]
+    drawn = [line for line in set(lines) if lines.count(line) == 9]
+    assert len(drawn) == 2
+    levels = [float(point.split(",")[1]) for line in drawn for point in line.split()]
+    assert heights["validation"] < min(levels) == pytest.approx(heights["100%"] - 4)
+
+
+def test_the_confusion_matrix_tells_long_names_apart():
+    names = [f"a card payment that was not recognised by the {who}" for who in ("bank", "owner")]
+    cells = re.findall(r">([^<]+)<", confusion(np.array([[5, 6], [7, 8]]), names))
+    assert cells[1:9] == ["1", "2", f"1. {names[0]}", "5", "6", f"2. {names[1]}", "7", "8"]
 
 
 def test_the_grade_waits_for_its_button(classifier, optional_data, tmp_path):
@@ -109,19 +204,3 @@ def test_the_zip_link_holds_the_export(tmp_path):
     press(panel, "Make a zip file")
     content = base64.b64decode(re.search(r'base64,([^"]*)', panel.picture)[1])
     assert zipfile.ZipFile(io.BytesIO(content)).read("meta.tsv").decode() == "é\n"
-
-
-@pytest.mark.parametrize("version", [7, 8])
-def test_an_upload_with_ambiguous_columns(short_reviews, version):
-    rows = "".join(f"<b>note</b> number {n},{'xy'[n % 2]},{'pqr'[n % 3]}\n" for n in range(12))
-    file = {"content": f"text,colour,size\n{rows}".encode()}
-    panel = LabelledFilePanel(short_reviews)
-    panel._receive({"new": {"my.csv": file} if version == 7 else [{"name": "my.csv", **file}]})
-    assert "Several columns" in panel.picture
-    with pytest.raises(ValueError, match="no usable file"):
-        _ = panel.content
-    panel.controls["label"].value = "size"
-    assert list(panel.content.label[:3]) == ["p", "q", "r"]
-    assert "12 rows from my.csv" in panel.picture and "&lt;b&gt;note" in panel.picture
-    panel.reset()
-    assert panel.content is short_reviews

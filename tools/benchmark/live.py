@@ -1,4 +1,4 @@
-"""The playground in Chromium, timed by the page's own clock from the key press to the screen."""
+"""Panels in Chromium, timed by the page's own clock from the key press to the screen."""
 
 import random
 import re
@@ -35,6 +35,51 @@ WALKS = [
     ("Max length", "ArrowLeft", 3),
     ("Max length", "ArrowRight", 1),
 ]
+
+# Each panel that trains: its lesson, the call that makes it, and a slider that makes it slower.
+TRAINERS = {
+    "playground": ("06_playground", "Playground(", "Epochs"),
+    "sweep": ("06_playground", "sweep_panel(", "Seeds"),
+    "buckets": ("08_word_order", "buckets_panel(", "Buckets"),
+    "transfer": ("10_pretrained_vectors", "transfer_panel(", "Seed"),
+    "films": ("12_beyond_words", "films_panel(", "Embedding dimension"),
+}
+# Press Run again, and Stop `delay` ms later. Gives the ms until it answers, or null if too late.
+STOP = """async (panel, delay) => {
+    const button = name => [...panel.querySelectorAll('button')].find(b => b.innerText === name);
+    const pause = ms => new Promise(done => setTimeout(done, ms));
+    button('Run again').click();
+    while (panel.textContent.includes('Stopped')) await pause(2);
+    await pause(delay);
+    const pressed = performance.now();
+    button('Stop').click();
+    while (!button('Stop').disabled) await pause(2);
+    const answered = performance.now();
+    await pause(100);
+    return panel.textContent.includes('Stopped') ? answered - pressed : null;
+}"""
+
+
+def measure_stop() -> None:
+    """Print how long Stop takes in each panel that trains, pressed at many moments of a run."""
+    from tools.browser import code_of, control, expect, notebook_page
+
+    for name, (lesson, call, slider) in TRAINERS.items():
+        cells = code_of(lesson)
+        last = next(number for number, cell in enumerate(cells) if call in cell)
+        with notebook_page(*cells[: last + 1]) as page:
+            panel = page.locator(".live-panel").last
+            stop = panel.get_by_role("button", name="Stop")
+            expect(stop).to_be_disabled(timeout=300_000)  # the first run has ended
+            control(panel, slider).press("End")
+            stop.click()
+            expect(panel).to_contain_text("Stopped")
+            times = []
+            for delay in (20, 50, 100, 150, 200, 300, 400, 600, 800, 1200, 2000, 3000, 5000, 8000):
+                if (waited := panel.evaluate(STOP, delay)) is None:
+                    break
+                times.append(waited / 1000)
+        print(f"Stop in {name}: median {median(times):.2f} s, worst {max(times):.2f} s")
 
 
 def measure() -> float:
@@ -102,4 +147,5 @@ def measure() -> float:
                 peak = max(peak, megabytes())
             stop = timed(panel.get_by_role("button", name="Stop").click, "stopped")["stopped"]
             print(f"slowest {head}: curve {first['curve']:.2f} s, Stop {stop:.2f} s, {peak:.0f} MB")
+    measure_stop()
     return median(run["result"] for run in runs)
