@@ -121,7 +121,7 @@ def obey(advice: Locator) -> None:
     expect(advice).to_contain_text(pattern)
     menu, entry = pattern.findall(advice.inner_text())[0]
     advice.page.locator(".lm-MenuBar").get_by_text(menu, exact=True).click()
-    advice.page.locator(".lm-Menu").get_by_text(entry, exact=True).click()
+    advice.page.locator(".lm-Menu").get_by_text(re.compile(f"^{entry}…?$")).click()
 
 
 def control(panel: Locator, name: str) -> Locator:

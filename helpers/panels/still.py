@@ -3,7 +3,7 @@
 import ipywidgets as widgets
 from IPython.display import display
 
-from helpers.drawing.markup import Html, card, join, menu, notice
+from helpers.drawing.markup import Html, card, join, menu, notice, tag
 from helpers.runtime import on_colab
 
 LIVE = ".live-panel:not(.jupyter-widgets-disconnected)"  # a restart adds that class
@@ -13,13 +13,18 @@ NO_KERNEL = ".jp-NotebookPanel:has(.jp-Notebook-ExecutionIndicator[data-status=u
 
 def still(box: widgets.Box, picture: Html) -> str:
     """The picture, and a style sheet that hides either it or the widget."""
-    caption = notice("A still picture. For the live panel, choose ", menu("all"), ".")
+    # With its kernel shut down, JupyterLab's Run All starts another but runs only the first cell.
+    usual = Html(f'<span class="run-all">{join(menu("all"))}</span>')
+    restart = tag("span", "display:none", "Kernel > Restart Kernel and Run All Cells")
+    caption = notice("A still picture. For the live panel, choose ", usual, restart, ".")
     name = box.model_id
     return (
         f"<style>body:has({LIVE}.live-panel-{name}) .still-{name},"
         f"{OUTPUT}:has(.still-panel)+{OUTPUT}:not(:has({LIVE})),"
-        f"{NO_KERNEL} .live-panel,.live-panel.jupyter-widgets-disconnected{{display:none}}"
+        f"{NO_KERNEL} :is(.live-panel,.run-all),"
+        ".live-panel.jupyter-widgets-disconnected{display:none}"
         f"body {NO_KERNEL} .still-{name}{{display:block}}"
+        f"{NO_KERNEL} .run-all+span{{display:inline!important}}"
         ".live-panel .widget-html-content{min-width:0;flex-grow:1}</style>"
         f'<div class="still-panel still-{name}">{card(join(caption, picture))}</div>'
     )
