@@ -7,7 +7,8 @@ from typing import Any, TypeVar
 
 from tqdm import tqdm
 
-Result, Sign = TypeVar("Result"), TypeVar("Sign")
+Result = TypeVar("Result")
+Sign = TypeVar("Sign")
 
 
 def progress(items: Iterable[Any] | None = None, **options: Any) -> tqdm:
@@ -16,11 +17,14 @@ def progress(items: Iterable[Any] | None = None, **options: Any) -> tqdm:
     return tqdm(items, delay=1, leave=False, ncols=80, **where, **options)
 
 
-def meanwhile(work: Callable[[], Result], yielding: Sign) -> Generator[Sign, None, Result]:
-    """Do work that cannot pause on a second thread, and keep yielding until it has a result."""
-    pool = ThreadPoolExecutor(1)
-    future = pool.submit(work)
-    pool.shutdown(wait=False)
+def meanwhile(
+    work: Callable[[], Result], yielding: Sign, thread: ThreadPoolExecutor | None = None
+) -> Generator[Sign, None, Result]:
+    """Do work that cannot pause on a second thread, and keep yielding until it has a result.
+
+    Work that is walked away from runs on to its end. Give a `thread` if two must never overlap.
+    """
+    future = (thread or ThreadPoolExecutor(1)).submit(work)
     while not wait([future], timeout=0.05).done:
         yield yielding
     return future.result()

@@ -28,6 +28,10 @@ def build(name: str) -> None:
     code = [cell for cell in notebook.cells if cell.cell_type == "code"]
     for number, cell in enumerate(code, start=1):
         cell.outputs = [output for output in cell.outputs if WIDGET not in output.get("data", {})]
+        for output in cell.outputs:
+            if output.output_type == "stream":  # a progress bar wipes itself out with 80 spaces
+                output.text = output.text.replace(" " * 80, "").strip("\r")
+        cell.outputs = [output for output in cell.outputs if output.get("text") != ""]
         for counted in [cell, *(output for output in cell.outputs if "execution_count" in output)]:
             counted.execution_count = number
     nbformat.write(notebook, NOTEBOOKS / f"{name}.ipynb")

@@ -16,6 +16,7 @@ NOTEBOOKS = Path(__file__).resolve().parent.parent / "notebooks"
 NAMES = sorted(path.stem for path in (NOTEBOOKS / "source").glob("[0-9][0-9]_*.py"))
 CORE = [name for name in NAMES if name < "08"]
 HINT = re.compile(r"^ *# Hint: (.*)\n", re.MULTILINE)
+LOADING = 'print("Loading the libraries...", end=" ", flush=True)\n{}\nprint("ready.")'
 GUARD = """try:
     import helpers
 except ModuleNotFoundError:
@@ -50,8 +51,9 @@ def lesson(name: str, claims: bool = False, guard: bool = True) -> NotebookNode:
         else:
             cell.metadata = {"tags": tags(cell)} if tags(cell) else {}
             cells.append(cell)
+    setup = next(cell for cell in cells if cell.cell_type == "code")
+    setup.source = LOADING.format(setup.source)
     if guard:
-        setup = next(cell for cell in cells if cell.cell_type == "code")
         setup.source = GUARD.format(name=name) + setup.source
     shown = [cell for cell in cells if "claim" not in tags(cell)]
     for number, cell in enumerate(shown):
@@ -76,6 +78,8 @@ def solution_and_stub(source: str) -> tuple[str, str]:
 
 def _exercise(source: str) -> list[NotebookNode]:
     solution, stub = solution_and_stub(source)
+    # In a new kernel this line is the one that fails, so the traceback shows the comment.
+    stub += "  # NameError? Choose Run > Run All Cells."
     hints = [_folded(f"Hint {n}", hint) for n, hint in enumerate(HINT.findall(source), start=1)]
     folded = _folded("Solution", f"```python\n{solution}\n```")
     return [

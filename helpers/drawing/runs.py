@@ -8,9 +8,7 @@ from helpers.drawing import palette
 from helpers.drawing.curves import History, curves
 from helpers.drawing.markup import (
     Html,
-    bars,
     bold,
-    heat_map,
     join,
     line,
     note,
@@ -19,6 +17,7 @@ from helpers.drawing.markup import (
     tag,
     title,
 )
+from helpers.drawing.scores import confusions, label_scores
 from helpers.drawing.tokens import chip, padded_text
 from helpers.models.settings import Settings
 from helpers.text import Corpus
@@ -50,7 +49,7 @@ def preview(corpus: Corpus, settings: Settings, outputs: int) -> Html:
         line(
             f"Ids ({length},){shapes}: ",
             bold(f"{sum(size for *_, size in layers):,} parameters"),
-            " (Flatten ignores masks)" if settings.mask and not settings.masked else "",
+            " (this head ignores masks)" if settings.mask and not settings.masked else "",
         ),
     )
 
@@ -103,19 +102,6 @@ def telling_words(words: Mapping[str, list[str]]) -> Html:
 
 
 def confusion(counts: np.ndarray, names: Sequence[str]) -> Html:
-    """A confusion matrix, and each label's recall. Long names head their columns by number."""
-    heads: Sequence[object] = names
-    if max(map(len, names)) > 12:
-        heads = range(1, len(names) + 1)
-        names = [f"{number}. {name}" for number, name in zip(heads, names, strict=True)]
-    recalls = {
-        name: row[i] / row.sum()
-        for i, (name, row) in enumerate(zip(names, counts, strict=True))
-        if row.sum()
-    }
-    return join(
-        title("Rows are true labels, and columns are the model's answers"),
-        heat_map(counts, names, heads, ","),
-        title("Recall"),
-        bars(recalls, width=200),
-    )
+    """A confusion matrix, and each label's precision, recall and F1."""
+    scores = label_scores(counts, names)
+    return join(confusions(counts, names), title("Each label, weakest first"), scores)

@@ -30,6 +30,8 @@ class Adam:
         state = zip(self.weights, self.sums, self.squares, rates, strict=True)
         news = zip(gradients.weights, new_squares, strict=True)
         for (weight, total, squares, rate), (gradient, square) in zip(state, news, strict=True):
+            if rate == 0:  # frozen
+                continue
             total *= 0.9
             total += gradient
             squares *= 0.999

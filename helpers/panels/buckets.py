@@ -4,10 +4,12 @@ import pandas as pd
 
 from helpers.drawing.charts import log_axis, new_axes, picture, plot_shares
 from helpers.drawing.markup import Html, join, note
+from helpers.models.ngram_training import NgramRun
 from helpers.models.settings import NgramSettings
-from helpers.models.training import Run
 from helpers.panels.base import Frames, Panel
 from helpers.panels.controls import choice, slider
+from helpers.text import make_corpus
+from helpers.waiting import meanwhile
 
 BUCKETS = [2**power for power in (8, 10, 12, 14, 16, 18, 20, 21)]
 LENGTHS = {"words only": 1, "words and bigrams": 2, "up to trigrams": 3}
@@ -34,9 +36,9 @@ def buckets_panel(training: pd.DataFrame, validation: pd.DataFrame) -> Panel:
         if buckets not in scores:
             waiting = chart(f"{name}: no result yet", f"Training on {len(training):,} reviews.")
             yield waiting
-            run = Run(
-                training, validation, NgramSettings(buckets=buckets, ngram_length=ngram_length)
-            )
+            yield from meanwhile(lambda: make_corpus(training.text), yielding=lambda: waiting)
+            settings = NgramSettings(buckets=buckets, ngram_length=ngram_length)
+            run = NgramRun(training, validation, settings)
             yield from (lambda: waiting for _ in run.steps())
             scores[buckets], remark = run.accuracy, "Each run that you try adds a point."
         yield chart(f"{name}: {scores[buckets]:.1%}", remark)

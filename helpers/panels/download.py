@@ -11,6 +11,18 @@ from helpers.panels.controls import button
 from helpers.runtime import on_colab, on_kaggle
 
 
+def download_link(path: Path) -> Html:
+    """A link that holds the whole file. On Colab, its own download starts as well."""
+    if on_colab():
+        from google.colab import files
+
+        files.download(str(path))
+    name, content = escape(path.name), base64.b64encode(path.read_bytes()).decode()
+    address = f"data:application/octet-stream;base64,{content}"
+    style = "color:#0072B2;text-decoration:underline"
+    return Html(f'<a style="{style}" download="{name}" href="{address}">{name}</a>')
+
+
 def download_panel(folder: Path) -> Panel:
     """The zip file is made only on request, so that saved notebooks stay small."""
     links: list[Html] = []
@@ -26,14 +38,7 @@ def download_panel(folder: Path) -> Panel:
 
     def pack() -> None:
         archive = Path(shutil.make_archive(str(folder), "zip", folder))
-        if on_colab():
-            from google.colab import files
-
-            files.download(str(archive))
-        name, content = escape(archive.name), base64.b64encode(archive.read_bytes()).decode()
-        address = f"data:application/zip;base64,{content}"
-        style = "color:#0072B2;text-decoration:underline"
-        links[:] = [Html(f'<a style="{style}" download="{name}" href="{address}">Save {name}</a>')]
+        links[:] = [join("Download: ", download_link(archive))]
         panel.refresh()
 
     panel = Panel(draw, {}, height=100, extras=[button("Make a zip file", pack)])

@@ -14,6 +14,7 @@ from helpers.drawing.markup import Html, join, line, note, notice, short, table,
 from helpers.panels.base import Panel
 from helpers.panels.controls import choice, word_box
 from helpers.panels.upload import Uploader
+from helpers.text.tokens import PIECE
 
 GUESS = {"(guess)": "(guess)"}
 HEADERS = {"No header": "none", **{f"Row {n}": n for n in range(1, TOP + 1)}}
@@ -33,8 +34,7 @@ class FilePanel(Panel):
         path.placeholder, path.continuous_update = "Type a path and press Enter, or upload", False
         menus = {**menus, "encoding": "Encoding"}
         controls = {"path": path, **{key: choice(label, GUESS) for key, label in menus.items()}}
-        height: Any = None  # the picture grows, so that a long report hides no rows
-        super().__init__(self._draw, controls, height, extras=[self.uploader.box])
+        super().__init__(self._draw, controls, None, extras=[self.uploader.box])
 
     @property
     def content(self) -> Any:
@@ -149,6 +149,8 @@ class PlainFilePanel(FilePanel):
                 text, encoding = read_text(file, self.chosen("encoding"))
             if not text.strip():
                 raise ValueError(f"{self.name} is empty. Choose a file with text in it.")
+            if not PIECE.search(text):
+                raise ValueError(f"{self.name} has no words in it. Choose a file of plain text.")
             details = note(f"Read as {encoding}.")
         heading = title(f"{len(text):,} characters from {self.name}")
         return text, join(heading, details, line(short(text, 300)))

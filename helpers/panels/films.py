@@ -1,6 +1,8 @@
 """Lesson 12: film neighbours and a map, with the dimension live."""
 
 from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -14,6 +16,7 @@ from helpers.drawing.markup import Html, bars, bold, join, line, notice, short, 
 from helpers.panels.base import Frames, Panel
 from helpers.panels.controls import slider, word_box
 from helpers.vectors.search import WordVectors
+from helpers.waiting import meanwhile
 
 
 def films_panel(
@@ -24,6 +27,7 @@ def films_panel(
     `titles` names the films to show, commonest first, and is indexed by their rows in the table.
     """
     trained: dict[int, tuple[WordVectors, float]] = {}
+    thread = ThreadPoolExecutor(1)
 
     def found(films: WordVectors, typed: str) -> Html:
         matches = [name for name in films.words if typed.strip().lower() in name.lower()]
@@ -43,10 +47,15 @@ def films_panel(
     def draw(film: str, dimension: int) -> Frames:
         reused = dimension in trained
         if not reused:
-            yield title(f"Dimension {dimension}: no result yet")
-            for model, error in train(dimension):
-                table = model.get_layer("films").get_weights()[0][titles.index]
-                yield title(f"Dimension {dimension}: no result yet (error so far {error:.3f})")
+            waiting = title(f"Dimension {dimension}: no result yet")
+            yield waiting
+            # Keras cannot pause while it builds a model's graph, so the steps get a thread.
+            advance = partial(next, train(dimension), None)
+            while latest := (yield from meanwhile(advance, waiting, thread)):
+                model, error = latest
+                waiting = title(f"Dimension {dimension}: no result yet (error so far {error:.3f})")
+                yield waiting
+            table = model.get_layer("films").get_weights()[0][titles.index]
             trained[dimension] = WordVectors(list(titles), table), error
         films, error = trained[dimension]
         heading = (

@@ -9,15 +9,18 @@ import pandas as pd
 from helpers.drawing import runs
 from helpers.drawing.curves import History
 from helpers.drawing.markup import Html, join, line, note, tag, title
-from helpers.models.classifier import Classifier, labels_of
+from helpers.models.classifier import Classifier
 from helpers.models.explain import strongest_words
+from helpers.models.heads import HEADS
+from helpers.models.labels import labels_of, outputs_for
 from helpers.models.settings import Settings
 from helpers.models.training import Run
 from helpers.panels.base import Frames, Panel
 from helpers.panels.controls import SIDES, button, choice, slider
 from helpers.panels.sources import changed, content_of, made_from, mark_out_of_date
 from helpers.panels.worker import LOCK
-from helpers.text import make_corpus
+from helpers.text import Corpus, make_corpus
+from helpers.waiting import meanwhile
 
 SIZES = [50, 100, 200, 300, 500, 1000, 2000, 3000, 5000, 10_000, 20_000, 30_000]
 SLIDERS = {
@@ -28,7 +31,7 @@ SLIDERS = {
     "seed": ("Seed", list(range(10))),
 }  # fmt: skip
 MENUS: dict[str, tuple[str, dict[str, Any]]] = {
-    "head": ("Head", {"average": "average", "Flatten": "flatten", "GRU (slow)": "gru"}),
+    "head": ("Head", {head.title: name for name, head in HEADS.items()}),
     "padding": ("Padding side", SIDES),
     "truncating": ("Truncation side", SIDES),
     "mask": ("Masking", {"on": True, "off": False}),
@@ -49,6 +52,7 @@ PRESETS: dict[str, tuple[str, dict[str, Any]]] = {
         "choose the average",
         {"head": "flatten", "max_length": 100, "epochs": 3},
     ),
+    "Windows of three": ("choose the average", {"head": "convolution", "max_length": 100}),
 }
 
 
@@ -142,6 +146,9 @@ class Playground(Panel):
         self.pins = pins
         self.show(self._redraw())
 
+    def _tokenized(self) -> Corpus:
+        return make_corpus(self.training.text, self.tokens)
+
     def _train(self, **values: Any) -> Frames:
         self.content, settings = None, self.settings
         if self.preset.value in PRESETS and values != self.defaults | PRESETS[self.preset.value][1]:
@@ -161,9 +168,9 @@ class Playground(Panel):
         self._redraw = picture
         if not self.picture:  # the first run must tokenize, which is slow
             yield picture()
-        classes = len(labels_of(self.training))
-        corpus = make_corpus(self.training.text, self.tokens)
-        preview = runs.preview(corpus, settings, 1 if classes == 2 else classes)
+        outputs, _ = outputs_for(len(labels_of(self.training)))
+        corpus = yield from meanwhile(self._tokenized, yielding=picture)
+        preview = runs.preview(corpus, settings, outputs)
         yield picture()
         started = time.perf_counter()
         run = Run(self.training, self.validation, settings)

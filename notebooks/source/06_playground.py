@@ -6,7 +6,10 @@
 # About 30 minutes. Each time you move a control, a new model trains on all 20,000 reviews.
 
 # %%
-from helpers import check, load_imdb
+import numpy as np
+
+from helpers import Settings, check, load_imdb
+from helpers.models.training import Run
 from helpers.panels.code import code_panel
 from helpers.panels.playground import Playground
 from helpers.panels.sweep import sweep_panel
@@ -14,9 +17,11 @@ from helpers.panels.sweep import sweep_panel
 training, validation = load_imdb()
 
 # %% [markdown]
-# Two things here are new. The **seed** fixes the random starting weights and the order of the
-# batches, so the same seed gives the same result. The **GRU** is a third head. It reads the vectors
-# one at a time, in order, and keeps a small running memory. It is much slower; Stop ends a run.
+# Three things here are new. The **seed** fixes the random starting weights and the order of the
+# batches, so the same seed gives the same result. And there are two more heads, which lesson 08
+# looks at closely. The **convolution** looks for telling runs of three words. The **GRU** reads the
+# vectors one at a time, in order, and keeps a small running memory. It takes a few seconds; Stop
+# ends a run.
 #
 # **Predict:** which hurts more, cutting the vocabulary from 10,000 to 100, or the dimension from
 # 16 to 1?
@@ -47,8 +52,8 @@ playground
 # </details>
 # <details><summary>One number a word</summary>
 #
-# > Even one dimension loses only a few points. One number is enough to say how positive a word is,
-# > and that is all this task asks. With one dimension learning is slower, so give it more epochs.
+# > Even one dimension loses only two or three points. One number is enough to say how positive a
+# > word is, and that is all this task asks. It is only slower to learn: give it five epochs.
 #
 # </details>
 # <details><summary>Ten tokens</summary>
@@ -64,8 +69,8 @@ playground
 # </details>
 # <details><summary>Mostly padding</summary>
 #
-# > Without the mask, a short review is drowned in the padding's vector, and the model learns more
-# > slowly. The mask gives back a point or so.
+# > The mask is worth 20 points or more. Without it, about seven of every ten vectors in the average
+# > are the padding's. The next section shows why that is so harmful.
 #
 # </details>
 # <details><summary>Masked average</summary>
@@ -86,6 +91,50 @@ playground
 # > gain came from reading more of each review.
 #
 # </details>
+# <details><summary>Windows of three</summary>
+#
+# > The plain average is a point or two better. The convolution keeps only each pattern's strongest
+# > match, where the average hears from every word.
+#
+# </details>
+#
+# ## Why the unmasked average fails
+#
+# Padding is id 0, and row 0 of the table is trained like any other. With no mask, two things go
+# wrong. First, the words are watered down: a review of 160 words, padded to 800, is one fifth words
+# and four fifths row 0. Second, that row will not keep still. Adam, our optimizer, moves a row
+# further the more places in the batch push it the same way, and a batch has over a hundred thousand
+# zeros in it.
+#
+# `Run` is `train_classifier` taken one step at a time, which lets us watch both effects.
+#
+# **Predict:** in one step, which moves further: the row for "excellent", or the padding's?
+
+# %%
+run = Run(training, None, Settings(max_length=800, mask=False))
+rows = [0, run.classifier.words.index("excellent")]
+trail = {step: run.weights()[0].numpy()[rows] for step in run.steps()}
+padding_move, word_move = np.abs(np.diff(list(trail.values()), axis=0)).mean(axis=(0, 2))
+
+print(f"share of padding:            {np.mean(run.classifier.padded(training.text) == 0):.0%}")
+print(f"average step of 'excellent': {word_move:.3f}")
+print(f"average step of the padding: {padding_move:.3f}")
+
+# %% tags=["claim"]
+zeros = run.classifier.padded(training.text) == 0
+assert padding_move > 10 * word_move and 0.68 < zeros.mean() < 0.74 and zeros[:250].sum() > 1e5
+masked = Run(training, None, Settings(max_length=800))
+assert np.array_equal(masked.weights()[0][0], masked.finish().vectors[0])
+
+# %% [markdown]
+# The padding's row leaps over ten times as far as a word's. As it makes up most of every average,
+# each leap swings all the answers at once, and drowns what the words are saying. The result is
+# poor, and it is a matter of luck: it can land anywhere from 50% to 70%. Your own Keras model will
+# do just the same. With a mask, row 0 is never read, and never moves.
+#
+# - Choose **Mostly padding**, and move the seed. Is it noisier than the masked model?
+# - Lower the max length to 100, still with no mask. Less text, but less padding: which wins?
+# - Go back to 800, and give it ten epochs. It can recover, in five times as many steps.
 #
 # ## Sweep one control
 #
@@ -102,8 +151,10 @@ sweep_panel(playground)
 #
 # ## Take the code with you
 #
-# This script follows the playground's controls. Paste it into a new cell and run it. It builds the
-# same model, and lands within seed noise of the same accuracy.
+# This script follows the playground's controls. Paste it into a new cell and run it. Its first part
+# is the course's `tokenize`, which you can skip over; the rest is plain Keras. It starts from the
+# same weights and takes the same steps, so it ends on the same accuracy, only more slowly. (Where a
+# run is as unsteady as **Mostly padding**, the computer's rounding can move it by a point or more.)
 
 # %%
 code_panel(playground)
@@ -159,6 +210,7 @@ check(clearly_better)
 #
 # - What the model gets to read matters most: the vocabulary, the length, and which end is kept.
 # - The dimension matters little for so simple a task.
+# - An average needs its mask. Without one, the padding drowns the words.
 # - The padding side is nothing to a masked average, and everything to an unmasked GRU.
 # - Measure the noise before you believe a difference.
 #

@@ -19,8 +19,7 @@ from helpers.panels.word_map import map_panel
 from helpers.vectors.search import WordVectors
 
 # %% [markdown]
-# We train lesson 05's model again. `Run` is `train_classifier` taken one step at a time, which
-# lets us keep copies of the table on the way.
+# We train lesson 05's model again, one step at a time, and keep copies of the table on the way.
 
 # %%
 training, _ = load_imdb()

@@ -12,7 +12,6 @@ import zlib
 import keras
 import nltk
 import numpy as np
-import pandas as pd
 from keras import layers
 
 from helpers import Settings, check, load_imdb, tokenize, train_classifier, train_ngram_classifier
@@ -40,15 +39,19 @@ average.predict(pair).set_axis(pair).round(2)
 # learns to respond to some pattern, and **max pooling** keeps each filter's strongest response. A
 # **GRU** reads one word at a time, and updates a memory as it goes.
 #
-# In Keras, each takes the place of the averaging layer:
-#
-# | Head | Layers |
-# |---|---|
-# | average | `GlobalAveragePooling1D()` |
-# | convolution | `Conv1D(16, 3, activation="relu")`, then `GlobalMaxPooling1D()` |
-# | GRU | `GRU(16)` |
-#
-# `Settings(head=...)` builds exactly those. Every model here reads the last 200 tokens of a review.
+# In Keras, each takes the place of the averaging layer. Here two texts of 200 vectors go through
+# them. There are 198 places for a window of three.
+
+# %%
+vectors = layers.Embedding(10_000, 8)(np.ones((2, 200), dtype="int32"))
+responses = layers.Conv1D(16, 3, activation="relu")(vectors)
+print("vectors:    ", vectors.shape)
+print("convolution:", responses.shape, "then", layers.GlobalMaxPooling1D()(responses).shape)
+print("GRU:        ", layers.GRU(16)(vectors).shape)
+
+# %% [markdown]
+# `Settings(head=...)` builds models from exactly those layers. Each reads a review's last 200
+# tokens.
 #
 # **Predict:** how many points will reading in order gain over the average? And will the ordered
 # heads tell our two reviews apart?
@@ -57,14 +60,15 @@ average.predict(pair).set_axis(pair).round(2)
 results = {}
 for head in ["average", "convolution", "gru"]:
     reader = train_classifier(training, settings=Settings(head=head, max_length=200))
-    first, second = reader.predict(pair)[1]
-    results[head] = [reader.evaluate(validation), first, second]
-pd.DataFrame(results, ["accuracy", '"not good, very bad"', '"not bad, very good"']).T.round(3)
+    results[head] = reader.evaluate(validation), *reader.predict(pair)[1]
+    print(
+        "{:>11}: {:.1%} right; our two reviews get {:.2f} and {:.2f}".format(head, *results[head])
+    )
 
 # %% [markdown]
-# Hardly any. The last two columns are the chance of "positive". The ordered heads do give the two
-# reviews different scores, but they have not learned what "not" does: 20,000 labels are few to
-# learn it from.
+# None to speak of, and they take longer. The last two numbers are each review's chance of being
+# positive. The ordered heads do score the two differently, which the average never can. But 20,000
+# labels are few to learn what "not" does, and with another seed their verdicts may change.
 #
 # ## Now the padding side matters
 #
@@ -73,21 +77,20 @@ pd.DataFrame(results, ["accuracy", '"not good, very bad"', '"not bad, very good"
 # **Predict:** which head will mind, and which side will it mind?
 
 # %%
-sides = {"pre": {}, "post": {}}
-for side in sides:
-    for head in ["convolution", "gru"]:
+sides = {}
+for head in ["convolution", "gru"]:
+    for side in ["pre", "post"]:
         settings = Settings(head=head, padding=side, mask=False, max_length=300, epochs=1)
-        sides[side][head] = train_classifier(training, settings=settings).evaluate(validation)
-pd.DataFrame(sides).round(2)
+        sides[head, side] = train_classifier(training, settings=settings).evaluate(validation)
+        print(f"{head:>11}, padding {side:>4}: {sides[head, side]:.0%}")
 
 # %% tags=["claim"]
 assert max(row[0] for row in results.values()) - results["average"][0] < 0.01
 assert abs(results["average"][1] - results["average"][2]) < 1e-5
 for head in ("convolution", "gru"):
     assert results[head][1] != results[head][2]
-    assert not results[head][1] < 0.5 < results[head][2]
-assert sides["post"]["gru"] < 0.6 and sides["pre"]["gru"] > 0.78
-assert abs(sides["post"]["convolution"] - sides["pre"]["convolution"]) < 0.025
+assert sides["gru", "post"] < 0.6 and sides["gru", "pre"] > 0.78
+assert abs(sides["convolution", "post"] - sides["convolution", "pre"]) < 0.025
 
 # %% [markdown]
 # The GRU's answer is its memory after the last token. After a hundred zeros it has forgotten the
@@ -210,7 +213,7 @@ assert best.predict(pair)[1][1] > best.predict(pair)[1][0] + 0.1
 assert len({b for t in map(tokenize, training.text) for b in zip(t, t[1:], strict=False)}) > 1e6
 
 # %% [markdown]
-# It is the best classifier in this course, and it tells our two reviews apart.
+# It is the best classifier in this course, and it rates the second review far above the first.
 #
 # ## Exercises
 #
@@ -252,8 +255,13 @@ check(log_count_ratio)
 #
 # **Which of these can the trigram model not treat as a negation? Decide, then use `best.predict`.**
 #
-# - [ ] "not very good" :: That is one trigram, and a common one.
+# - [ ] "not worth watching" :: That is one trigram, and a common one.
 # - [x] "not what anyone would ever call great" :: No run of three holds both "not" and "great".
+
+# %% tags=["claim"]
+phrases = ["worth watching", "not worth watching", "not what anyone would ever call great"]
+praise, negated, missed = best.predict(phrases)[1]
+assert negated < 0.3 and praise > 0.5 and missed > 0.5
 
 # %% [markdown]
 # ## Remember

@@ -7,22 +7,18 @@
 # one, the lesson runs on 8,530 short film reviews.
 
 # %%
-import time
-
 import keras
-import nltk
 import numpy as np
 import pandas as pd
 from gensim.models import Word2Vec
 from sklearn.metrics import confusion_matrix
 
 from helpers import (
-    Settings,
     check,
     export_projector,
-    load_classifier,
     load_imdb,
     split_labelled,
+    suggest_settings,
     tokenize,
     train_classifier,
     train_ngram_classifier,
@@ -30,6 +26,7 @@ from helpers import (
 from helpers.data.downloads import DataUnavailable
 from helpers.data.extras import load_thousand_sentences
 from helpers.data.imdb import load_short_reviews
+from helpers.drawing.markup import line, note, title
 from helpers.drawing.runs import confusion
 from helpers.models.baselines import tfidf_accuracy
 from helpers.models.explain import strongest_words
@@ -37,42 +34,54 @@ from helpers.panels.download import download_panel
 from helpers.panels.files import LabelledFilePanel, PlainFilePanel
 from helpers.panels.neighbours import neighbours_panel
 from helpers.panels.playground import Playground
+from helpers.panels.results import final_grade_panel, keep_panel, result_panel
+from helpers.panels.sources import made_from
 from helpers.text import hash_id
 from helpers.vectors.search import WordVectors
+from helpers.waiting import Passes, progress
 
 # %% [markdown]
 # ## Bring a file
 #
-# You need a text and a label in each row: a CSV, TSV, Excel or JSON Lines file, or a folder with a
-# subfolder of text files for each label. There can be two labels or many. Upload a small file; for
-# one over 10 MB, type its path. The file goes only to the machine that runs this notebook.
+# You need a text and a label in each row: a CSV, TSV, Excel, JSON or Parquet file, or a folder with
+# a subfolder of text files for each label. There can be two labels or many, and the texts can be in
+# any language. Upload a small file; for one over 10 MB, type its path. The file goes only to the
+# machine that runs this notebook.
 
 # %%
 chosen = LabelledFilePanel(load_short_reviews())
 chosen
 
 # %% [markdown]
-# Check the preview, and correct the columns if the guess is wrong. Then click on this paragraph and
+# Check the preview, and correct any wrong guess in the menus. Then click on this paragraph and
 # choose **Run > Run Selected Cell and All Below** (on Colab, **Runtime > Run cell and below**).
-# Running the panel's own cell again would empty it.
+# Running the panel's own cell again would empty it. Until you do this, the results below are marked
+# as out of date.
 #
 # In a script, `read_labelled(path)` does the same job.
 #
 # ## Split it, and set the bar
 #
-# The split is **stratified**: both parts get the same mix of labels. Copies of a text stay on one
-# side, or the model would be scored on rows that it had trained on.
-#
-# For a language written without spaces, such as Chinese or Thai, set `TOKENS = "characters"`.
+# As in lesson 05, we make three sets. A fifth of the rows is put aside for the final test, and a
+# fifth of the rest is for validation. Each split is **stratified**: both parts get the same mix of
+# labels. Copies of a text stay on one side, or the model would be scored on rows that it had
+# trained on.
 
 # %%
-TOKENS = "words"
+rest, test = split_labelled(chosen.content)
+training, validation = split_labelled(rest)
+settings = suggest_settings(training)
 
-training, validation = split_labelled(chosen.content)
 majority = (validation.label == training.label.mode()[0]).mean()
-print(f"{len(training):,} training and {len(validation):,} validation rows")
-print(f"always the commonest label: {majority:.1%}")
-print(f"tf-idf baseline:            {tfidf_accuracy(training, validation, TOKENS):.1%}")
+baseline = tfidf_accuracy(training, validation, settings.tokens)
+result_panel(
+    chosen,
+    title(f"The scores to beat on {chosen.name}"),
+    note(f"{len(training):,} training, {len(validation):,} validation and {len(test):,} test rows"),
+    line(f"Always answering with the commonest label: {majority:.1%}"),
+    line(f"Tf-idf and logistic regression: {baseline:.1%}"),
+    called="the file panel",
+)
 
 # %% [markdown]
 # Read the first baseline carefully. If 95% of your messages are not spam, a model that never finds
@@ -80,12 +89,21 @@ print(f"tf-idf baseline:            {tfidf_accuracy(training, validation, TOKENS
 #
 # ## Train
 #
-# The batch size follows the size of your data, so that a small file still gets enough steps.
+# The playground starts from `suggest_settings`, which looks at your data:
+#
+# - Many labels get more dimensions, and more epochs.
+# - If many words occur only once, as in a small file or a language with many word endings, each
+#   word also gets tokens for its first letters, such as `won-` and `wonde-`, and punctuation
+#   is kept.
+#
+# Two things need no setting. A script without spaces, such as Chinese or Thai, is cut into single
+# characters and pairs. And a rare label's rows count for more in the loss, so that ignoring it does
+# not pay.
 #
 # **Predict:** will the embedding beat tf-idf on these texts?
 
 # %%
-playground = Playground(training, validation, Settings(tokens=TOKENS))
+playground = Playground(training, validation, settings, source=chosen)
 playground
 
 # %% [markdown]
@@ -94,29 +112,49 @@ playground
 # - Move the seed first. With a small validation set, the noise can be several points.
 # - Lower the max length until the accuracy drops. How much of each text is needed?
 #
-# When you are happy, run the cells below again. They use the model now in the playground.
+# After a change, click on this paragraph and choose **Run > Run Selected Cell and All Below**, to
+# look at the new model.
 #
 # ## Which labels does it miss?
 #
-# A **confusion matrix** counts the rows by their true label and by the model's answer. A label's
-# **recall** is the share of its rows that the model finds.
+# A **confusion matrix** counts the rows by their true label and by the model's answer. From it come
+# three scores for each label. Say that 20 messages are spam, and the model calls 10 messages spam,
+# 8 of them rightly.
+#
+# - Its **precision** is how often that answer is right: 8 of 10, or 80%.
+# - Its **recall** is how much of the spam it finds: 8 of 20, or 40%.
+# - **F1** is one number that is high only when both are: 2 x 8 / (10 + 20), or 53%.
 
 # %%
 classifier = playground.classifier
 guesses = classifier.predict(validation.text).idxmax(axis=1)
 counts = confusion_matrix(validation.label, guesses, labels=classifier.labels)
-confusion(counts, classifier.label_names)
+about = note(f"On the validation rows of {chosen.name}")
+result_panel(playground, about, confusion(counts, classifier.label_names))
 
 # %% [markdown]
-# A rare label often has poor recall behind a good accuracy. More examples of it help most.
+# A rare label often has a poor F1 behind a good accuracy. More examples of it help most.
 #
+# Lesson 08's n-gram model is always worth a try too. On files of this size it also reads runs of
+# characters, so that a misspelt or unseen word still counts.
+
+# %%
+ngrams = train_ngram_classifier(playground.training)
+score = title(
+    f"N-grams on {chosen.name}: {ngrams.evaluate(playground.validation):.1%} on validation"
+)
+result_panel(playground, score)
+
+# %% [markdown]
 # ## Look inside
 #
 # **Predict:** will these neighbours share a meaning, or only a label?
 
 # %%
+classifier = playground.classifier
 telling = strongest_words(classifier, 1)[classifier.label_names[-1]][0]
-neighbours_panel({"Your model": WordVectors(classifier.words, classifier.vectors)}, telling)
+tables = {f"Trained on {chosen.name}": WordVectors(classifier.words, classifier.vectors)}
+made_from(playground, neighbours_panel(tables, telling))
 
 # %% [markdown]
 # - Look up a word that should not matter, such as a name. If it sits among the telling words, the
@@ -124,50 +162,58 @@ neighbours_panel({"Your model": WordVectors(classifier.words, classifier.vectors
 # - With three labels or more, open the export in the projector. Is it still one line?
 
 # %%
-download_panel(export_projector(classifier.words, classifier.vectors, "my_projector"))
+classifier = playground.classifier
+folder = export_projector(classifier.words, classifier.vectors, "my_projector")
+made_from(playground, download_panel(folder))
+
+# %% [markdown]
+# ## The final grade
+#
+# You chose the settings by their validation score, so that score flatters them. The test rows have
+# had no say in anything. Grade once, when you have finished choosing, and report that figure.
+
+# %%
+final_grade_panel(playground, test)
 
 # %% [markdown]
 # ## Keep it
 #
-# Weights are useless without the tokenizer's settings, the vocabulary and the labels. `save` puts
-# them all in one file. The time in the name keeps this cell from replacing an earlier model.
+# Weights are useless without the tokenizer's rule, the vocabulary and the labels. The button saves
+# them all in one file, for the model that is in the playground now. In a script, that is
+# `classifier.save(path)`, and the n-gram model has the same method.
 
 # %%
-path = time.strftime("my_classifier_%Y-%m-%d_%H%M%S.npz")
-classifier.save(path)
-load_classifier(path).predict(validation.text[:3]).round(2)
-
-# %% [markdown]
-# Lesson 08's model has the same methods, `save` included. It is always worth a try.
-
-# %%
-print(f"{train_ngram_classifier(training, tokens=TOKENS).evaluate(validation):.1%}")
+keep_panel(playground)
 
 # %% [markdown]
 # ## Text with no labels
 #
-# A book or a pile of notes can go to word2vec instead. Give this panel a plain text file, and run
-# the two cells after it. The example is 4,000 IMDB reviews.
+# A book or a pile of notes can go to word2vec instead. The example is 4,000 IMDB reviews.
 
 # %%
 plain = PlainFilePanel(" ".join(load_imdb()[0].text[:4000]))
 plain
 
 # %% [markdown]
-# Punkt first learns your text's abbreviations, so that "Dr." does not end a sentence. A short text
-# gets more epochs, and keeps its rarer words.
+# After you give it a file, click on this paragraph and choose **Run > Run Selected Cell and All
+# Below**.
+#
+# gensim wants a list of short texts, and silently ignores whatever comes after a text's 10,000th
+# token. So we cut the tokens into pieces of 1,000. A short file gets more epochs, and keeps its
+# rarer words.
 
 # %%
-splitter = nltk.PunktSentenceTokenizer(plain.content[:300_000])
-sentences = [tokenize(sentence, TOKENS) for sentence in splitter.tokenize(plain.content)]
-size = sum(map(len, sentences))
-epochs, min_count = np.clip(5_000_000 // size, 3, 50), np.clip(size // 50_000, 1, 10)
-own = Word2Vec(sentences, vector_size=48, epochs=epochs, min_count=min_count, workers=2).wv
-print(f"{len(sentences):,} sentences, {size:,} tokens, {len(own):,} vectors")
+tokens = tokenize(plain.content)
+pieces = [tokens[start : start + 1000] for start in range(0, len(tokens), 1000)]
+epochs = int(np.clip(5_000_000 // len(tokens), 3, 50))
+min_count = np.clip(len(tokens) // 50_000, 1, 10)
+options = {"vector_size": 48, "epochs": epochs, "min_count": min_count, "workers": 2}
+own = Word2Vec(Passes(pieces, 1 + epochs), **options).wv
 
-# %%
+heading = f"From the {len(tokens):,} tokens of {plain.name}"
 common = "father" if "father" in own else own.index_to_key[0]
-neighbours_panel({"Your text": WordVectors(own.index_to_key, own.vectors)}, common)
+found = neighbours_panel({heading: WordVectors(own.index_to_key, own.vectors)}, common)
+made_from(plain, found, "the file panel")
 
 # %% [markdown]
 # Expect good neighbours only for words that occur some dozens of times.
@@ -196,7 +242,7 @@ def compare(seen, unseen):
     return {
         "tutorial, on training": on_training,
         "tutorial, held out": held_out,
-        "Settings(), held out": train_classifier(seen).evaluate(unseen),
+        "train_classifier, held out": train_classifier(seen).evaluate(unseen),
         "tf-idf, held out": tfidf_accuracy(seen, unseen),
     }
 
@@ -211,7 +257,9 @@ def compare(seen, unseen):
 keras.utils.set_random_seed(0)
 try:
     thousand = load_thousand_sentences()
-    runs = pd.DataFrame(compare(*split_labelled(thousand, seed=seed)) for seed in range(3))
+    runs = pd.DataFrame(
+        compare(*split_labelled(thousand, seed=seed)) for seed in progress(range(3))
+    )
     print(runs.mean().round(2).to_string())
 except DataUnavailable as problem:
     print(problem)
@@ -222,9 +270,10 @@ if "runs" in globals():
     assert (
         0.93 < scores["tutorial, on training"] < 0.99 and 0.54 < scores["tutorial, held out"] < 0.68
     )
-    assert scores["Settings(), held out"] > scores["tutorial, held out"] + 0.1
+    assert scores["train_classifier, held out"] > scores["tutorial, held out"] + 0.1
     assert 2900 < len({token for text in thousand.text for token in tokenize(text)}) < 3300
 assert len(chosen.content) == 8530
+assert not set(test.text) & {*training.text, *validation.text}
 
 # %% [markdown]
 # Not much better than a coin, and you know why. About 3,000 words share 499 ids (lesson 01), and
@@ -278,7 +327,8 @@ check(recall)
 # ## Remember
 #
 # - Look at how the file was read before you train on it.
-# - Compare with the commonest label and with tf-idf, and check each label's recall.
+# - Compare with the commonest label and with tf-idf, and check each label's precision and recall.
+# - Choose on validation, and report on the test set.
 # - Save the tokenizer, the vocabulary and the labels together with the weights.
 #
 # Next: [12 · Beyond words](12_beyond_words.ipynb)

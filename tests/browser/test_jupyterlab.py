@@ -22,7 +22,7 @@ def press(panel, name):
 
 def start_a_long_run(lab, panel):
     lab.control(panel, "Epochs").press("End")
-    lab.control(panel, "Head").select_option(index=2)
+    lab.control(panel, "Head").select_option(label="GRU")
     lab.expect(lab.picture(panel)).to_contain_text("GRU (")
     lab.expect(lab.picture(panel)).to_contain_text("steps done")
 

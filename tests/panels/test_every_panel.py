@@ -12,7 +12,7 @@ import pytest
 
 import helpers.panels
 from helpers import Settings, export_projector
-from helpers.models.networks import build_model
+from helpers.models.embedding import build_model
 from helpers.vectors.search import WordVectors
 
 pytestmark = pytest.mark.filterwarnings("error::UserWarning", "error::RuntimeWarning")

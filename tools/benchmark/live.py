@@ -139,7 +139,7 @@ def measure() -> float:
         for name in [*places, "Epochs"]:
             for _ in range(11):
                 key(name, "ArrowRight")()
-        for head in ("Flatten", "GRU (slow)"):
+        for head in ("Flatten", "Convolution", "GRU"):
             first = timed(partial(control(panel, "Head").select_option, label=head), "curve")
             peak = 0.0
             for _ in range(30):

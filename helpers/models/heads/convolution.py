@@ -40,9 +40,8 @@ class Convolution(Head):
             cells = window + len(texts) * np.arange(WINDOW)[:, None]
             covered = np.bincount(cells.ravel(), minlength=ids.size) > 0
             number, used = np.cumsum(covered) - 1, ids.ravel()[covered]
-            spread = np.zeros((len(used), WINDOW, FILTERS), np.float32)
-            spread[number[cells], np.arange(WINDOW)[:, None], filter_] = shares
-            spread = spread.reshape(len(used), WINDOW * FILTERS)
+            spread = np.zeros((len(used), WINDOW * FILTERS), np.float32)
+            spread[number[cells], FILTERS * np.arange(WINDOW)[:, None] + filter_] = shares
 
             to_kernel = (table.take(used, axis=0).T @ spread).reshape(-1, WINDOW, FILTERS)
             uses = spread @ np.hstack(list(kernel)).T
