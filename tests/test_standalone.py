@@ -40,7 +40,7 @@ def test_the_set_up_cell_unpacks_helpers_whatever_the_locale(tmp_path):
     said = subprocess.check_output([sys.executable, script], env=variables, text=True)
     (unpacked,) = tmp_path.glob("*/helpers")
     assert said == f"{unpacked}\n"
-    for name in ("panels/files.py", "text.py", "data/imdb.py"):
+    for name in ("panels/files.py", "text/tokens.py", "data/imdb.py"):
         original = NOTEBOOKS.parent / "helpers" / name
         assert (unpacked / name).read_text("utf-8") == original.read_text("utf-8")
 

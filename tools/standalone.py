@@ -90,6 +90,8 @@ def needs(cells: list[str]) -> dict[str, str]:
             unread.append(_sources().get(f"{path}.py") or _sources().get(f"{path}/__init__.py", ""))
     if any(map(READS_REVIEWS.search, cells)):  # read as data, so never imported
         modules.add("movie_reviews")
+    if "keras" in modules:  # its backend
+        modules.add("tensorflow")
     if "helpers.data.tables" in modules:  # pandas imports it
         modules.add("python_calamine")
     return {name: wanted for name, wanted in _requirements().items() if name in modules}

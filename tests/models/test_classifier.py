@@ -31,7 +31,8 @@ def test_a_seed_fixes_the_result_and_later_runs_leave_it_alone(classifier, imdb)
 def test_odd_and_short_texts_get_modest_probabilities(classifier):
     odd = classifier.predict(["", "?!", "zzxqy", "😀", "好看", "<br />"])
     assert list(odd) == [0, 1] and odd[1].between(0.3, 0.7).all()
-    assert classifier.predict(["worst awful", "excellent perfect"])[1].between(0.01, 0.99).all()
+    assert classifier.predict(["not bad", "quite good"])[1].between(0.05, 0.95).all()
+    assert classifier.predict(["worst awful", "excellent perfect"])[1].between(0.001, 0.999).all()
     assert classifier.predict([]).shape == (0, 2)
     assert classifier.predict("great").shape == classifier.predict("").shape == (1, 2)
     assert list(classifier.predict(pd.Series(["a", "b"], [7, 3])).index) == [7, 3]

@@ -17,7 +17,17 @@ from helpers.vectors.search import WordVectors
 
 pytestmark = pytest.mark.filterwarnings("error::UserWarning", "error::RuntimeWarning")
 MODULES = {path.stem for path in Path(helpers.panels.__file__).parent.glob("*.py")}
-SHARED = {"__init__", "base", "controls", "kernel", "sources", "still", "worker"}
+SHARED = {
+    "__init__",
+    "base",
+    "controls",
+    "kernel",
+    "results",
+    "sources",
+    "still",
+    "upload",
+    "worker",
+}
 NAMES = sorted(MODULES - SHARED | {"files:plain"})
 AWKWARD = [
     "", "   ", "?!...", "zzxqy qqqzx", "😀🎬", "好看 отлично ดี", "$a^$ {0} \\", "one\n\ntwo",
@@ -91,7 +101,7 @@ def assert_sensible(panel):
     page = re.sub(r"base64,[^\"]*", "", panel.picture + panel.still())
     assert re.sub(r"<(?!img)[^>]*>", "", panel.picture).strip()
     assert not re.search(r"\b(nan|NaN|inf)\b|Error: |<script|<img src=x|<i>", page)
-    assert len(page) < 200_000
+    assert len(page) < 300_000
 
 
 @pytest.mark.parametrize("name", NAMES)

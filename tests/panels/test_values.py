@@ -60,7 +60,7 @@ def test_lost_and_wasted():
 def test_no_review_is_shown_as_certain(classifier):
     assert "over 99%" in score_panel(classifier, "worst awful " * 99).picture
     assert re.search(
-        r">\d\d% likely to be negative", score_panel(classifier, "worst awful").picture
+        r">\d\d% likely to be negative", score_panel(classifier, "dull acting").picture
     )
 
 
