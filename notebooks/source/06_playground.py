@@ -9,6 +9,8 @@
 import numpy as np
 
 from helpers import Settings, check, load_imdb
+from helpers.drawing import palette
+from helpers.drawing.charts import new_axes, picture
 from helpers.models.training import Run
 from helpers.panels.code import code_panel
 from helpers.panels.playground import Playground
@@ -69,8 +71,8 @@ playground
 # </details>
 # <details><summary>Mostly padding</summary>
 #
-# > The mask is worth 20 points or more. Without it, about seven of every ten vectors in the average
-# > are the padding's. The next section shows why that is so harmful.
+# > The mask is worth about 20 to 35 points, depending on the seed. Without it, seven of every ten
+# > vectors in the average are the padding's. The next section shows why that is so harmful.
 #
 # </details>
 # <details><summary>Masked average</summary>
@@ -106,31 +108,34 @@ playground
 # further the more places in the batch push it the same way, and a batch has over a hundred thousand
 # zeros in it.
 #
-# `Run` is `train_classifier` taken one step at a time, which lets us watch both effects.
+# `Run` is `train_classifier` taken one step at a time, which lets us copy two rows after each step.
 #
 # **Predict:** in one step, which moves further: the row for "excellent", or the padding's?
 
 # %%
 run = Run(training, None, Settings(max_length=800, mask=False))
 rows = [0, run.classifier.words.index("excellent")]
-trail = {step: run.weights()[0].numpy()[rows] for step in run.steps()}
-padding_move, word_move = np.abs(np.diff(list(trail.values()), axis=0)).mean(axis=(0, 2))
+copies = {step: run.weights()[0].numpy()[rows] for step in run.steps()}
+trail = np.array(list(copies.values()))  # (steps, 2 rows, 16 dimensions)
 
-print(f"share of padding:            {np.mean(run.classifier.padded(training.text) == 0):.0%}")
-print(f"average step of 'excellent': {word_move:.3f}")
-print(f"average step of the padding: {padding_move:.3f}")
+axes = new_axes("With no mask, the padding's row leaps about", "Training step", "Its first number")
+axes.plot(trail[:, 0, 0], color=palette.MUTED, label="the padding's row")
+axes.plot(trail[:, 1, 0], color=palette.POSITIVE, linewidth=2.5, label='the row for "excellent"')
+axes.legend(frameon=False)
+picture(axes)
 
 # %% tags=["claim"]
 zeros = run.classifier.padded(training.text) == 0
+padding_move, word_move = np.abs(np.diff(trail, axis=0)).mean(axis=(0, 2))
 assert padding_move > 10 * word_move and 0.68 < zeros.mean() < 0.74 and zeros[:250].sum() > 1e5
 masked = Run(training, None, Settings(max_length=800))
 assert np.array_equal(masked.weights()[0][0], masked.finish().vectors[0])
 
 # %% [markdown]
-# The padding's row leaps over ten times as far as a word's. As it makes up most of every average,
-# each leap swings all the answers at once, and drowns what the words are saying. The result is
-# poor, and it is a matter of luck: it can land anywhere from 50% to 70%. Your own Keras model will
-# do just the same. With a mask, row 0 is never read, and never moves.
+# The padding's row leaps over ten times as far as the word's, which learns steadily. As it makes up
+# most of every average, each leap swings all the answers at once, and drowns what the words are
+# saying. The result is poor, and a matter of luck: it can land anywhere from 50% to about 70%. Your
+# own Keras model will do just the same. With a mask, row 0 is never read, and never moves.
 #
 # - Choose **Mostly padding**, and move the seed. Is it noisier than the masked model?
 # - Lower the max length to 100, still with no mask. Less text, but less padding: which wins?

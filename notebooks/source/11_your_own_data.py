@@ -135,15 +135,13 @@ result_panel(playground, about, confusion(counts, classifier.label_names))
 # %% [markdown]
 # A rare label often has a poor F1 behind a good accuracy. More examples of it help most.
 #
-# Lesson 08's n-gram model is always worth a try too. On files of this size it also reads runs of
-# characters, so that a misspelt or unseen word still counts.
+# Lesson 08's n-gram model is always worth a try too. Unless the file is very large, it also reads
+# runs of characters, so that a misspelt or unseen word still counts.
 
 # %%
 ngrams = train_ngram_classifier(playground.training)
-score = title(
-    f"N-grams on {chosen.name}: {ngrams.evaluate(playground.validation):.1%} on validation"
-)
-result_panel(playground, score)
+score = ngrams.evaluate(playground.validation)
+result_panel(playground, title(f"N-grams on {chosen.name}: {score:.1%} on validation"))
 
 # %% [markdown]
 # ## Look inside

@@ -75,6 +75,9 @@ def test_the_kernel_ends_during_a_run(lab, ending):
         lab.expect(lab.picture(panel)).to_contain_text("No result yet")
         page.evaluate(f"{SESSION}.{ending}()")
         lab.expect(panel).to_be_hidden()
+        if ending == "restartKernel":  # until it is back, the advice is that for no kernel
+            lab.wait_for_kernel(page)
+            lab.expect(page.locator(".still-panel .run-all")).to_be_visible()
         lab.obey(page.locator(".still-panel"))
         assert_it_retrains(lab, page)
 

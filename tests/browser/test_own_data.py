@@ -35,7 +35,7 @@ def test_from_an_upload_to_a_downloaded_model(lab, tmp_path):
         upload(panels.first, "mine.csv")
         lab.expect(panel("Each label, weakest first")).to_contain_text("Out of date")
         lab.expect(page.get_by_role("button", name="Save the model")).to_be_disabled()
-        page.get_by_text("Check the preview").click()
+        page.locator(".jp-RenderedMarkdown", has_text="Check the preview").click()
         lab.obey(lab.picture(panel("Max length")))
         lab.expect(panel("validation rows of mine.csv")).to_contain_text("mixed")
 
@@ -49,7 +49,7 @@ def test_from_an_upload_to_a_downloaded_model(lab, tmp_path):
         assert saved.predict("这个太差了").idxmax(axis=1)[0] == "bad"
 
         upload(panel("characters from"), "notes.txt")
-        page.get_by_text("After you give it a file").click()
+        page.locator(".jp-RenderedMarkdown", has_text="After you give it a file").click()
         lab.obey(lab.picture(panel("tokens of the example")))
         lab.control(panel("15,100 tokens of notes.txt"), "Word").fill("late")
         lab.expect(lab.picture(panel("tokens of notes.txt"))).to_contain_text("“late”, by cosine")
