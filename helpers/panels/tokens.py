@@ -22,7 +22,7 @@ def tokens_panel(reviews: pd.DataFrame) -> Panel:
     def draw(text: str, tokens: str, vocab_size: int) -> Html:
         pieces, words = tokenize(text, tokens), vocabularies[tokens][:vocab_size]
         if not pieces:
-            return notice("There are no tokens: only letters and digits count. Type some words.")
+            return notice("There are no tokens: punctuation does not count. Type some words.")
         ids = make_corpus([text], tokens).encoded_with(words).flat()
         chips = [
             chip(piece, "unknown" if id_ == UNKNOWN else "known", below=id_)

@@ -48,8 +48,8 @@ print("ours: ", "|".join(tokenize(review)))
 # %% [markdown]
 # NLTK keeps punctuation and splits off `n't`. Keras deletes punctuation, which glues `it.<br` into
 # `itbr`. The course's `tokenize` removes line breaks, lower-cases, and keeps runs of letters and
-# digits. None is the one true way, but **a model must always get text cut by the rule it was
-# trained with**.
+# digits, and emoji. None is the one true way, but **a model must always get text cut by the rule it
+# was trained with**.
 #
 # Cleaning matters. `training` holds 20,000 film reviews. If the line breaks are left in, a "word"
 # that nobody wrote is among the commonest.

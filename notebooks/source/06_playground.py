@@ -102,15 +102,14 @@ playground
 #
 # ## Why the unmasked average fails
 #
-# Padding is id 0, and row 0 of the table is trained like any other. With no mask, two things go
-# wrong. First, the words are watered down: a review of 160 words, padded to 800, is one fifth words
-# and four fifths row 0. Second, that row will not keep still. Adam, our optimizer, moves a row
-# further the more places in the batch push it the same way, and a batch has over a hundred thousand
-# zeros in it.
+# Padding is id 0, and row 0 of the table is trained like any other. With no mask, it makes up most
+# of every average: a review of 160 words, padded to 800, is one fifth words and four fifths row 0.
+# That would do little harm if the row kept still. But Adam, our optimizer, moves a row further the
+# more places in a batch push it the same way, and a batch has over a hundred thousand zeros in it.
 #
 # `Run` is `train_classifier` taken one step at a time, which lets us copy two rows after each step.
 #
-# **Predict:** in one step, which moves further: the row for "excellent", or the padding's?
+# **Predict:** which moves further: the row for "excellent", or the padding's?
 
 # %%
 run = Run(training, None, Settings(max_length=800, mask=False))
@@ -130,12 +129,19 @@ padding_move, word_move = np.abs(np.diff(trail, axis=0)).mean(axis=(0, 2))
 assert padding_move > 10 * word_move and 0.68 < zeros.mean() < 0.74 and zeros[:250].sum() > 1e5
 masked = Run(training, None, Settings(max_length=800))
 assert np.array_equal(masked.weights()[0][0], masked.finish().vectors[0])
+assert np.abs(run.weights()[1]).mean() < np.abs(masked.weights()[1]).mean() / 10
+held = Run(training, None, Settings(max_length=800, mask=False))
+for _ in held.steps():
+    held._weights[0][0] = 0
+assert held.classifier.evaluate(validation) > masked.classifier.evaluate(validation) - 0.015
 
 # %% [markdown]
-# The padding's row leaps over ten times as far as the word's, which learns steadily. As it makes up
-# most of every average, each leap swings all the answers at once, and drowns what the words are
-# saying. The result is poor, and a matter of luck: it can land anywhere from 50% to about 70%. Your
-# own Keras model will do just the same. With a mask, row 0 is never read, and never moves.
+# In the first steps the padding's row swings wildly, and each swing moves every answer at once. The
+# quickest way for the model to lower its loss is to stop listening: the Dense layer's weights
+# shrink almost to zero. That quiets the padding, but it silences the words too, and the rest of the
+# run is too short to recover. The result is a matter of luck, anywhere from 50% to about 70%.
+#
+# Your own Keras model will do just the same. With a mask, row 0 is never read, and never moves.
 #
 # - Choose **Mostly padding**, and move the seed. Is it noisier than the masked model?
 # - Lower the max length to 100, still with no mask. Less text, but less padding: which wins?
@@ -215,7 +221,7 @@ check(clearly_better)
 #
 # - What the model gets to read matters most: the vocabulary, the length, and which end is kept.
 # - The dimension matters little for so simple a task.
-# - An average needs its mask. Without one, the padding drowns the words.
+# - An average needs its mask. Without one, the padding's row takes over.
 # - The padding side is nothing to a masked average, and everything to an unmasked GRU.
 # - Measure the noise before you believe a difference.
 #

@@ -26,9 +26,7 @@ def measure() -> None:
     training, validation = timed("load_imdb", helpers.load_imdb)
     test = timed("load_imdb_test", helpers.load_imdb_test)
     process = psutil.Process()
-    before = process.memory_info().rss
     classifier = timed("train_classifier, first call", train_classifier, training, validation)
-    print(f"  memory grew by {(process.memory_info().rss - before) / 1e6:.0f} MB")
 
     times = []
     for name, values in [
