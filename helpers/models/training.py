@@ -52,10 +52,8 @@ class Run(Loop):
             raise TypeError(f"settings must be a Settings(...), not {settings!r}.")
         super().__init__(training, validation)
         self.settings, self.schedule = settings, schedule(settings, len(training))
-        corpus, model = (
-            make_corpus(training.text, settings.tokens),
-            build_model(settings, len(self.labels)),
-        )
+        corpus = make_corpus(training.text, settings.tokens)
+        model = build_model(settings, len(self.labels))
         table, *rest = model.get_weights()
         start = pretrained or Pretrained(corpus.words[: settings.vocab_size], table, pace=1)
         shortest_tenth = min(np.percentile(corpus.sequences.lengths, 10), settings.max_length)

@@ -28,9 +28,9 @@ def score_panel(classifier: Classifier, text: str = EXAMPLE, numbers: bool = Fal
             "Words": f"{total:+.2f}",
             "+ bias": f"{bias:+.2f}",
             "= logit": bold(f"{logit:+.2f}"),
-            f"x calibration for {tokens:,} tokens": f"{factor:.3f}",
-            "= calibrated logit": bold(f"{logit * factor:+.2f}"),
-            f"Its sigmoid: chance of {yes}": bold(f"{chance:.2f}"),
+            "x calibration": f"{factor:.3f}",
+            "= calibrated": bold(f"{logit * factor:+.2f}"),
+            f"Sigmoid: chance of {yes}": bold(f"{chance:.2f}"),
         }
         return table(list(steps), [list(steps.values())], padding=18)
 

@@ -148,7 +148,8 @@ for name, score in scores.items():
 # value is that it is a part from which bigger models are built.
 #
 # `train_classifier` trains this same Keras model by the same arithmetic, but skips the padding and
-# other repeated work. We use it from here on.
+# other repeated work. It starts from other random weights, so its score differs a little. We use it
+# from here on.
 
 # %%
 classifier = train_classifier(training, validation, Settings())

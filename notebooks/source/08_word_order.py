@@ -60,10 +60,8 @@ print("GRU:        ", layers.GRU(16)(vectors).shape)
 results = {}
 for head in ["average", "convolution", "gru"]:
     reader = train_classifier(training, settings=Settings(head=head, max_length=200))
-    results[head] = reader.evaluate(validation), *reader.predict(pair)[1]
-    print(
-        "{:>11}: {:.1%} right; our two reviews get {:.2f} and {:.2f}".format(head, *results[head])
-    )
+    results[head] = score, first, second = reader.evaluate(validation), *reader.predict(pair)[1]
+    print(f"{head:>11}: {score:.1%} right; our two reviews get {first:.2f} and {second:.2f}")
 
 # %% [markdown]
 # None to speak of, and they take longer. The last two numbers are each review's chance of being

@@ -79,10 +79,10 @@ print(f"{len(pairs):,} pairs, such as", [(words[a], words[b]) for a, b in pairs[
 # Predicting the context word out of 10,000 would be slow. So we ask an easier question: *is this
 # pair real?* Each real context word gets three fake ones, the **negative samples**, drawn at
 # random. The power 0.75 evens out the draw: beside "the", our rarest word gets about ten times
-# the chance that its count would give it. To be quick, we train on three million of the pairs.
+# the chance that its count would give it. To be quick, we train on five million of the pairs.
 
 # %%
-real = pairs[:3_000_000]
+real = pairs[:5_000_000]
 chances = share**0.75 / (share**0.75).sum()
 fakes = random.choice(SIZE, (len(real), 3), p=chances).astype("int32")
 centres, candidates = real[:, :1], np.c_[real[:, 1], fakes]
@@ -100,7 +100,7 @@ centre_table, context_table = layers.Embedding(SIZE, 48), layers.Embedding(SIZE,
 logits = keras.ops.sum(centre_table(centre) * context_table(context), axis=-1)
 
 model = keras.Model([centre, context], logits)
-rate = keras.optimizers.schedules.PolynomialDecay(0.04, len(real) // 8192, end_learning_rate=0)
+rate = keras.optimizers.schedules.PolynomialDecay(0.03, len(real) // 8192, end_learning_rate=0)
 loss = keras.losses.BinaryCrossentropy(from_logits=True)
 model.compile(keras.optimizers.Adam(rate), loss)
 model.fit([centres, candidates], answers, batch_size=8192, shuffle=False)

@@ -233,14 +233,15 @@ if ready:
 
     shown = re.findall(r">([\d.]+)%<", comparison.picture)
     scratch, frozen, tuned, tfidf = np.array(shown, dtype=float).reshape(4, 5)
-    assert max(frozen[1], tuned[1]) > max(scratch[1], tfidf[1]) + 1
+    assert tuned[1] > scratch[1] + 2 and abs(tuned[1] - tfidf[1]) < 3
     assert frozen[4] < min(scratch[4], tuned[4], tfidf[4]) and abs(tuned[4] - scratch[4]) < 1
     assert abs(tuned[3] - scratch[3]) < 1.5
 
 # %% [markdown]
-# With 200 reviews, borrowed vectors are a few points ahead: they already know that "superb" is like
-# "excellent". That lead is gone by a few thousand. With all 20,000, the frozen table comes last,
-# and fine-tuning only draws level with starting from nothing.
+# With 200 reviews, fine-tuned vectors are a few points ahead of starting from scratch: they already
+# know that "superb" is like "excellent". Even so, plain tf-idf is about as good. That lead is gone
+# by a few thousand reviews. With all 20,000, the frozen table comes last, and fine-tuning only
+# draws level with starting from nothing.
 #
 # - Change the seed, which draws other reviews. At which sizes does the order change?
 # - Set `SOURCE = "reviews"`. Those vectors know less, but they know about films. Do they help?
