@@ -17,7 +17,7 @@ from helpers.vectors.search import WordVectors
 from helpers.waiting import meanwhile
 
 SIZES = [50, 200, 1000, 5000, 20_000]
-PACES = {"frozen": 0.0, "fine-tuned": 0.2}
+PACES = {"frozen": 0.0, "fine-tuned": 0.8}
 
 
 def starting_table(vectors: WordVectors, words: list[str]) -> np.ndarray:
