@@ -142,7 +142,8 @@ for name, score in scores.items():
 # %% [markdown]
 # The average scores a few points more, but do not credit the head yet: we changed several things
 # at once. It also reads more of each review, and stops before it has memorised much. Given the
-# same 120 tokens and the same two epochs, the two heads are level, as you can check in lesson 06.
+# same 120 tokens and the same two epochs, the two heads are level. In lesson 06, try both at a
+# max length of 100.
 #
 # And it is at best a little ahead of tf-idf. On this task an embedding buys little accuracy. Its
 # value is that it is a part from which bigger models are built.

@@ -239,9 +239,9 @@ if ready:
 
 # %% [markdown]
 # With 200 reviews, fine-tuned vectors are a few points ahead of starting from scratch: they already
-# know that "superb" is like "excellent". Even so, plain tf-idf is about as good. That lead is gone
-# by a few thousand reviews. With all 20,000, the frozen table comes last, and fine-tuning only
-# draws level with starting from nothing.
+# know that "superb" is like "excellent". That lead is gone by a few thousand reviews, and even at
+# 200, plain tf-idf is about as good. With all 20,000, the frozen table comes last, and fine-tuning
+# only draws level with starting from nothing.
 #
 # - Change the seed, which draws other reviews. At which sizes does the order change?
 # - Set `SOURCE = "reviews"`. Those vectors know less, but they know about films. Do they help?
