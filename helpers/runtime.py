@@ -21,15 +21,12 @@ def cpu_share() -> int:
 def configure_tensorflow() -> None:
     """Ask for a quiet TensorFlow on the user's share of the CPU. Values already set are kept."""
     os.environ["KERAS_BACKEND"] = "tensorflow"  # except this one: the course runs on no other
-    # These models are small: more threads lose more in hand-overs than they gain, and Jupyter
-    # and the browser need a core too.
-    threads = str(max(1, cpu_share() // 2))
     for name, value in {
         "TF_CPP_MIN_LOG_LEVEL": "3",
         "TF_ENABLE_ONEDNN_OPTS": "0",  # its notice ignores the log level
         "CUDA_VISIBLE_DEVICES": "-1",  # on a GPU the same seed would not give the same result
-        "TF_NUM_INTRAOP_THREADS": threads,
-        "TF_NUM_INTEROP_THREADS": "1",
+        "TF_NUM_INTRAOP_THREADS": "1",  # these arrays are too small to be worth splitting
+        "TF_NUM_INTEROP_THREADS": str(cpu_share()),
     }.items():
         os.environ.setdefault(name, value)
 

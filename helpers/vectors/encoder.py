@@ -1,8 +1,7 @@
 """load_encoder(): MiniLM with its tokenizer, to turn whole texts into vectors."""
 
-import ctypes
-import platform
 from collections.abc import Iterable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from functools import cache
 
 import keras
@@ -18,7 +17,6 @@ from helpers.waiting import progress
 
 LONGEST = 256  # ids in a text, with [CLS] and [SEP]: the publisher cuts there
 BATCH = 384  # ids in a batch: few enough that its arrays stay in the processor's cache
-FEW = 12  # batches that one thread finishes before several would have started
 INPUTS = tf.TensorSpec((None, None), tf.int32), tf.TensorSpec((None, None), tf.bool)
 
 
@@ -28,7 +26,8 @@ class Encoder:
     def __init__(self, model: keras.Model, vocabulary: dict[str, int]) -> None:
         self.model, self.vocabulary, self.words = model, vocabulary, list(vocabulary)
         self.table = model.get_layer("tokens").get_weights()[0]
-        self._run = tf.function(lambda ids, mask: model([ids, mask]), INPUTS, autograph=False)
+        self._run = tf.function(lambda pair: model(list(pair)), [INPUTS], autograph=False)
+        self._threads = ThreadPoolExecutor(cpu_share())
 
     def pieces(self, text: str) -> list[str]:
         """All of the text's pieces, however many, without [CLS] and [SEP]."""
@@ -49,24 +48,14 @@ class Encoder:
             texts = [texts]
         rows = [self.ids(text) for text in progress(texts, desc="Reading")]
         batches = list(_batches(rows))
-        results = self._run_all([_padded([rows[n] for n in batch]) for batch in batches])
-        _keep_freed_memory()
         vectors = np.empty((len(rows), self.table.shape[1]), np.float32)
+        inputs = [_padded([rows[n] for n in batch]) for batch in batches]
         with progress(total=len(rows), desc="Encoding") as bar:
-            for batch, result in zip(batches, results, strict=True):
-                vectors[batch] = result
-                bar.update(len(batch))
+            # A batch runs on each core. After an interrupt, `map` drops those still waiting.
+            for number, result in enumerate(self._threads.map(self._run, inputs)):
+                vectors[batches[number]] = result
+                bar.update(len(result))
         return vectors
-
-    def _run_all(self, inputs: Sequence[tuple[np.ndarray, np.ndarray]]) -> Iterator[tf.Tensor]:
-        """A batch on each core. Python's threads would all queue for TensorFlow's single one."""
-        if len(inputs) <= FEW or cpu_share() == 1:
-            return (self._run(ids, mask) for ids, mask in inputs)
-        options = tf.data.Options()
-        options.threading.private_threadpool_size = cpu_share()
-        options.threading.max_intra_op_parallelism = 1
-        waiting = tf.data.Dataset.from_generator(lambda: inputs, output_signature=INPUTS)
-        return iter(waiting.map(self._run, cpu_share()).with_options(options))
 
 
 def _batches(rows: Sequence[list[int]]) -> Iterator[list[int]]:
@@ -83,14 +72,6 @@ def _padded(rows: Sequence[list[int]]) -> tuple[np.ndarray, np.ndarray]:
     """Ids and their mask, which goes by length: "[PAD]" typed in a text is read like any piece."""
     ids = keras.utils.pad_sequences(rows, padding="post")
     return ids, np.arange(ids.shape[1]) < [[len(row)] for row in rows]
-
-
-def _keep_freed_memory() -> None:
-    """tf.data's first use tells Linux to take back every large array, which slows us by half."""
-    if platform.libc_ver()[0] == "glibc":
-        mallopt = ctypes.CDLL(None).mallopt
-        mallopt(-3, 32 << 20)  # M_MMAP_THRESHOLD
-        mallopt(-1, 64 << 20)  # M_TRIM_THRESHOLD
 
 
 @cache

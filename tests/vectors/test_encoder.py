@@ -97,7 +97,7 @@ def test_pieces_and_vectors_are_the_publishers(tmp_path, imdb, short_reviews):
     for text, theirs in zip(to_split, pieces, strict=True):
         assert encoder.pieces(text) == theirs, ascii(text)
     # Many batches go to several threads, and one does not.
-    assert len(list(module._batches([encoder.ids(text) for text in to_encode]))) > module.FEW
+    assert len(list(module._batches([encoder.ids(text) for text in to_encode]))) > 12
     np.testing.assert_allclose(encoder.encode(to_encode), vectors, rtol=0, atol=1e-4)
     alone = np.concatenate([encoder.encode(text) for text in CASES])
     np.testing.assert_allclose(alone, vectors[: len(CASES)], rtol=0, atol=1e-4)
