@@ -9,22 +9,23 @@ from helpers.drawing.curves import History, curves
 from helpers.drawing.markup import Html, bold, join, line, note, table, tag, title
 from helpers.drawing.scores import confusions, label_scores
 from helpers.drawing.tokens import chip, padded_text
-from helpers.models.settings import Settings
+from helpers.models.classifier import Classifier
 from helpers.text import Corpus
 
 CHART = (430, 250)
 OPEN_LABELS = 3  # as many lists of telling words as fit beside the chart
 
 
-def preview(corpus: Corpus, settings: Settings, outputs: int) -> Html:
+def preview(corpus: Corpus, classifier: Classifier) -> Html:
     """One text of typical length as the model gets it, then the model's shapes and size."""
+    settings, model = classifier.settings, classifier.model
     lengths, length = corpus.sequences.lengths, settings.max_length
     typical = int(np.abs(lengths - np.median(lengths)).argmin())
     ids = corpus.sequences[typical : typical + 1].flat()
     tokens, known = [corpus.words[id_] for id_ in ids], ids < settings.vocab_size
     text = padded_text(tokens, known, length, settings.padding, settings.truncating)
-    layers, covered = settings.shapes(outputs), corpus.coverage(settings.vocab_size)
-    shapes = "".join(f" → {name} {shape}" for name, shape, _ in layers)
+    covered = corpus.coverage(settings.vocab_size)
+    vectors, *_, head, dense = (layer.output.shape[1:] for layer in model.layers)
     return join(
         tag(
             "div",
@@ -38,8 +39,9 @@ def preview(corpus: Corpus, settings: Settings, outputs: int) -> Html:
         ),
         tag("div", "min-height:50px;font-size:13px;margin-top:4px", text),
         line(
-            f"Ids ({length},){shapes}: ",
-            bold(f"{sum(size for *_, size in layers):,} parameters"),
+            f"Ids ({length},) → Embedding {vectors} → {settings.make_head().title} {head}",
+            f" → Dense {dense}: ",
+            bold(f"{model.count_params():,} parameters"),
             " (mask ignored)" if settings.mask and not settings.masked else "",
         ),
     )

@@ -85,17 +85,6 @@ class Settings(BaseSettings):
     def make_head(self) -> Head:
         return HEADS[self.head](self.max_length, self.padding, self.masked)
 
-    def shapes(self, outputs: int = 1) -> list[tuple[str, tuple[int, ...], int]]:
-        """Each part's name, its output shape for one text, and its number of parameters."""
-        head = self.make_head()
-        width, parameters = head.size(self.embedding_dim)
-        table = self.vocab_size * self.embedding_dim
-        return [
-            ("Embedding", (self.max_length, self.embedding_dim), table),
-            (head.title, (width,), parameters),
-            ("Dense", (outputs,), (width + 1) * outputs),
-        ]
-
 
 @dataclass(frozen=True, kw_only=True)
 class NgramSettings(BaseSettings):

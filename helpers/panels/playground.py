@@ -12,7 +12,6 @@ from helpers.drawing.markup import Html, join, line, note, tag, title
 from helpers.models.classifier import Classifier
 from helpers.models.explain import strongest_words
 from helpers.models.heads import HEADS
-from helpers.models.labels import labels_of, outputs_for
 from helpers.models.settings import Settings
 from helpers.models.training import Run
 from helpers.panels.base import Frames, Panel
@@ -168,13 +167,12 @@ class Playground(Panel):
         self._redraw = picture
         if not self.picture:  # the first run must tokenize, which is slow
             yield picture()
-        outputs, _ = outputs_for(len(labels_of(self.training)))
         corpus = yield from meanwhile(self._tokenized, yielding=picture)
-        preview = runs.preview(corpus, settings, outputs)
-        yield picture()
         started = time.perf_counter()
         run = Run(self.training, self.validation, settings)
-        history = run.history
+        preview, history = runs.preview(corpus, run.classifier), run.history
+        yield picture()
+
         for _step in run.steps():
             done = f"{len(history['training'])} of {run.schedule.steps} steps done"
             headline = join(title("No result yet"), line(done))

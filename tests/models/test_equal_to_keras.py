@@ -59,9 +59,6 @@ def test_training_and_prediction_equal_keras(frames, head, mask, padding, labels
     expected = classifier.model(x).numpy()[long_enough]
     found = classifier.predict(frame.text).to_numpy()[long_enough, -expected.shape[1] :]
     np.testing.assert_allclose(found, expected, atol=1e-5)
-    _, widths, sizes = zip(*settings.shapes(expected.shape[1]), strict=True)
-    assert sum(sizes) == twin.count_params()
-    assert list(widths) == [twin.layers[n].output.shape[1:] for n in (0, -2, -1)]
 
 
 def test_a_gru_equals_keras_on_texts_so_long_that_its_gradient_fades(imdb):

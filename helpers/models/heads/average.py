@@ -13,9 +13,6 @@ class Average(Head):
     can_mask = True
     reads_order = False
 
-    def size(self, dimension: int) -> tuple[int, int]:
-        return dimension, 0
-
     def read(self, weights: Weights, texts: Sequences) -> tuple[np.ndarray, Backward]:
         (table,) = weights
         counts = texts.counts(len(table))

@@ -38,10 +38,6 @@ class Head:
     padding: str
     masked: bool
 
-    def size(self, dimension: int) -> tuple[int, int]:
-        """How many numbers it gives for one text, and how many weights it has."""
-        raise NotImplementedError
-
     def read(self, weights: Weights, texts: Sequences) -> tuple[np.ndarray, Backward]:
         """(texts, width) numbers, from the table and the head's own weights."""
         raise NotImplementedError

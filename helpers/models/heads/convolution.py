@@ -17,9 +17,6 @@ class Convolution(Head):
     rate = 0.02
     shortest = WINDOW
 
-    def size(self, dimension: int) -> tuple[int, int]:
-        return FILTERS, (WINDOW * dimension + 1) * FILTERS
-
     def read(self, weights: Weights, texts: Sequences) -> tuple[np.ndarray, Backward]:
         table, kernel, bias = weights
         ids = texts.padded(self.length, self.padding).T.copy()  # (places, texts)

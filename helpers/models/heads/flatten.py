@@ -11,9 +11,6 @@ class Flatten(Head):
     layers = {"Flatten": {}}
     rate = 0.01
 
-    def size(self, dimension: int) -> tuple[int, int]:
-        return self.length * dimension, 0
-
     def read(self, weights: Weights, texts: Sequences) -> tuple[np.ndarray, Backward]:
         (table,), ids = weights, texts.padded(self.length, self.padding)
         features = table.take(ids, axis=0).reshape(len(ids), -1)

@@ -19,9 +19,6 @@ class GRU(Head):
     rate = 0.02
     can_mask = True
 
-    def size(self, dimension: int) -> tuple[int, int]:
-        return UNITS, 3 * UNITS * (dimension + UNITS + 2)
-
     def read(self, weights: Weights, texts: Sequences) -> tuple[np.ndarray, Backward]:
         table, kernel, recurrent, bias = weights
         # One matrix gives all four, from the memory, the token's vector and a 1, stacked.
