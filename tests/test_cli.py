@@ -99,6 +99,7 @@ def test_start_is_the_default(arguments, folder, monkeypatch):
         ("marks", "mark"),
         ("cpoy", "copy"),
         ("strat", "start"),
+        ("upgrade", "update"),
         ("help", "--help"),
     ],
 )
@@ -124,7 +125,7 @@ def test_another_exported_backend_does_not_reach_the_course():
 def test_fetch_lists_the_names_it_knows(capsys):
     with pytest.raises(SystemExit):
         main(["fetch", "golve"])
-    assert "movielens, banking77, glove" in capsys.readouterr().err
+    assert "movielens, banking77, minilm, glove" in capsys.readouterr().err
 
 
 def report(capsys):

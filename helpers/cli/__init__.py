@@ -11,19 +11,17 @@ from difflib import get_close_matches
 from pathlib import Path
 
 from helpers.cli.copying import copy_lessons, lessons, update_lessons
-from helpers.cli.readiness import check, read_through
-from helpers.data.downloads import DOWNLOADS, fetch, fetch_minilm
+from helpers.cli.readiness import USUAL_DATA, check, read_through
+from helpers.data.downloads import DOWNLOADS, fetch
 
 COMMANDS = ["start", "copy", "update", "mark", "check", "fetch", "-h", "--help"]
-DATA = [*DOWNLOADS, "minilm"]
-USUAL_DATA = [name for name in DATA if name != "glove"]
 MARK = """Judge every notebook in a folder with this installation's checker, and write marks.csv
 there. This RUNS THE STUDENTS' CODE WITH YOUR RIGHTS: it can read, change or send any file that you
 can. Use a separate account that holds only a copy of the submissions. On Linux, make one with
 `sudo useradd --create-home marker`, then run `sudo -iu marker /path/to/embedding-lab mark FOLDER`.
 docs/marking.md has the steps."""
 # No news, update checks or extension shop: a class may have no network. overrides.json also
-# lets the arrow keys reach a panel's menus, where they would move to another cell.
+# lets keys reach a panel's controls, where they would add, cut or leave a cell.
 OFFLINE_LAB = [
     f"--LabApp.app_settings_dir={Path(__file__).parent}",
     "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate",
@@ -68,7 +66,7 @@ def fetch_all(names: list[str]) -> int:
     failed = False
     for name in names or USUAL_DATA:
         try:
-            path = fetch_minilm() if name == "minilm" else fetch(name)
+            path = fetch(name)
             read_through(name)
             print(f"{name}: {path}", flush=True)
         except (OSError, ValueError) as problem:
@@ -78,8 +76,8 @@ def fetch_all(names: list[str]) -> int:
 
 
 def _data_name(name: str) -> str:
-    if name not in DATA:
-        raise argparse.ArgumentTypeError(f"{name!r} is not one of {', '.join(DATA)}")
+    if name not in DOWNLOADS:
+        raise argparse.ArgumentTypeError(f"{name!r} is not one of {', '.join(DOWNLOADS)}")
     return name
 
 
@@ -144,7 +142,7 @@ def _with_command(arguments: list[str]) -> list[str]:
     first = arguments[0] if arguments else ""
     if first in COMMANDS:
         return arguments
-    close = get_close_matches(first.lower(), COMMANDS, n=1, cutoff=0.75)
+    close = get_close_matches(first.lower().replace("upgrade", "update"), COMMANDS, 1, 0.75)
     if close and first.isalpha() and not Path(first).is_dir():
         _parser().error(
             f"{first!r} is not a command. Did you mean {close[0]!r}? "

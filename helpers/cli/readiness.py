@@ -3,6 +3,7 @@
 import platform
 import time
 from collections.abc import Callable
+from functools import partial
 from importlib.metadata import requires, version
 from pathlib import Path
 
@@ -11,11 +12,12 @@ from packaging.requirements import Requirement
 
 import helpers
 from helpers.cli.copying import lessons
-from helpers.data.downloads import DataUnavailable, find_minilm, locate
+from helpers.data.downloads import DOWNLOADS, DataUnavailable, locate
 from helpers.runtime import cpu_share, install_advice
 
 LOWEST_ACCURACY = 0.85
 GLOVE_WORDS = 400_000
+USUAL_DATA = [name for name in DOWNLOADS if name != "glove"]
 
 
 class NotFetched(Exception):
@@ -75,7 +77,7 @@ def _read_glove() -> None:
 
 
 def optional(name: str) -> str:
-    path = find_minilm() if name == "minilm" else locate(name)
+    path = locate(name)
     if path is None:
         raise NotFetched(f"optional; to have it offline, run: embedding-lab fetch {name}")
     read_through(name)
@@ -90,11 +92,7 @@ def check() -> int:
         "lessons": lambda: f"{len(lessons())} notebooks",
         "reviews": reviews,
         "training": training,
-        "imdb-test": lambda: optional("imdb-test"),
-        "sentences": lambda: optional("sentences"),
-        "movielens": lambda: optional("movielens"),
-        "banking77": lambda: optional("banking77"),
-        "minilm": lambda: optional("minilm"),
+        **{name: partial(optional, name) for name in USUAL_DATA},
     }
     failed = []
     for name, run in checks.items():

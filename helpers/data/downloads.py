@@ -7,7 +7,6 @@ import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
-from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -36,6 +35,9 @@ class Download:
     mark: bytes = b""  # where those names are common, the first file must also contain this
 
 
+MINILM_FOLDER = "all-MiniLM-L6-v2"
+MINILM = f"sentence-transformers/{MINILM_FOLDER}"
+MINILM_REVISION = "1110a243fdf4706b3f48f1d95db1a4f5529b4d41"
 DOWNLOADS = {
     "imdb-test": Download(
         "https://ai.stanford.edu/~amaas/data/sentiment/aclImdb_v1.tar.gz",
@@ -68,19 +70,21 @@ DOWNLOADS = {
         ("train.csv", "test.csv"),
         b",card_arrival",
     ),
+    "minilm": Download(
+        f"https://huggingface.co/{MINILM}/resolve/{MINILM_REVISION}",
+        {
+            "vocab.txt": "07eced375cec144d27c900241f3e339478dec958f92fddbc551f295c992038a3",
+            "model.safetensors": "53aa51172d142c89d9012cce15ae4d6cc0ca6895895114379cacb4fab128d9db",
+        },
+        90,
+        (MINILM_FOLDER,),
+    ),
     "glove": Download(
         "https://nlp.stanford.edu/data/glove.6B.zip",
         "617afb2fe6cbd085c235baf7a465b96f4112bd7f7ccb2b2cbd649fed9cbcf2fb",
         862,
         ("glove.6B.zip", "glove.6B.100d.txt"),
     ),
-}
-MINILM_FOLDER = "all-MiniLM-L6-v2"
-MINILM = f"sentence-transformers/{MINILM_FOLDER}"
-MINILM_REVISION = "1110a243fdf4706b3f48f1d95db1a4f5529b4d41"
-MINILM_FILES = {
-    "vocab.txt": "07eced375cec144d27c900241f3e339478dec958f92fddbc551f295c992038a3",
-    "model.safetensors": "53aa51172d142c89d9012cce15ae4d6cc0ca6895895114379cacb4fab128d9db",
 }
 
 
@@ -127,12 +131,13 @@ def _contains(path: Path, mark: bytes) -> bool:
 def locate(name: str) -> Path | None:
     """The path of one of DOWNLOADS, if it is here."""
     wanted = DOWNLOADS[name]
-    firsts = list(wanted.loose[:1])
+    firsts, files = list(wanted.loose[:1]), wanted.loose
     if isinstance(wanted.sha256, dict):  # a folder is known by its files, and not by its name
-        firsts.insert(0, f"{wanted.names[0]}/{wanted.loose[0]}")
+        files = tuple(wanted.sha256)
+        firsts.insert(0, f"{wanted.names[0]}/{files[0]}")
     elif found := find(*wanted.names):
         return found
-    loose = find(*firsts, beside=wanted.loose, mark=wanted.mark)
+    loose = find(*firsts, beside=files, mark=wanted.mark)
     return loose.parent if loose else None
 
 
@@ -148,20 +153,21 @@ def fetch(name: str, progress_to: Any = None) -> Path:
     else:
         folder, files = path.parent, [(wanted.url, wanted.sha256, path)]
     try:
-        with _turn_to_download(name, folder):
+        folder.mkdir(parents=True, exist_ok=True)
+        with FileLock(path.with_name(f".{name}.lock"), mode=0o666):  # other kernels wait here
             for url, sha256, file in files:
                 if not file.exists():
-                    _download(url, sha256, file, progress_to)
-    except (OSError, ValueError) as error:
+                    with _checked(file, sha256) as arriving:
+                        _download(url, arriving, progress_to)
+    except Exception as error:  # the hub's network errors share no base class
         source = " and ".join(url for url, _, _ in files)
         raise _failure(f"{path.name} ({wanted.megabytes} MB)", error, source, folder) from None
     return path
 
 
-def _turn_to_download(name: str, folder: Path) -> FileLock:
-    """One kernel downloads, and the rest wait."""
-    folder.mkdir(parents=True, exist_ok=True)
-    return FileLock(writable_folder() / f".{name}.lock", mode=0o666)
+def fetch_minilm() -> Path:
+    """The folder with MiniLM's weights and vocabulary."""
+    return fetch("minilm")
 
 
 @contextmanager
@@ -178,42 +184,24 @@ def _checked(path: Path, sha256: str) -> Iterator[Path]:
         arriving.replace(path)
 
 
-def _download(url: str, sha256: str, path: Path, progress_to: Any) -> None:
+def _download(url: str, path: Path, progress_to: Any) -> None:
+    if MINILM in url:
+        _from_hub(path)
+        return
     # The delay keeps the bar hidden unless a download really begins.
     bar = tqdm(desc=path.name, total=1, unit="B", unit_scale=True, file=progress_to, delay=0.2)
-    with bar, _checked(path, sha256) as arriving:
-        pooch.HTTPDownloader(progressbar=bar, timeout=20)(url, str(arriving), None)
+    with bar:
+        pooch.HTTPDownloader(progressbar=bar, timeout=20)(url, str(path), None)
 
 
-def find_minilm() -> Path | None:
-    """The folder with MiniLM's weights and vocabulary, if both are here."""
-    weights = find(f"{MINILM_FOLDER}/model.safetensors", beside=("vocab.txt",))
-    return weights.parent if weights else None
-
-
-def fetch_minilm() -> Path:
-    """That folder, from the Hugging Face hub if need be."""
-    if found := find_minilm():
-        return found
+def _from_hub(path: Path) -> None:
+    """The hub's own client knows of mirrors. Without token=False, Colab asks for its secrets."""
     from huggingface_hub import constants, get_hf_file_metadata, hf_hub_download, hf_hub_url
 
-    folder = writable_folder() / MINILM_FOLDER
-    # The model is public. Without token=False, Colab asks for access to its secrets.
-    download = partial(hf_hub_download, MINILM, revision=MINILM_REVISION, token=False)
-    try:
-        # With no network this fails at once, where a download would retry, noisily, for 20 s.
-        address = hf_hub_url(MINILM, "vocab.txt", revision=MINILM_REVISION)
-        get_hf_file_metadata(address, token=False, timeout=constants.HF_HUB_ETAG_TIMEOUT)
-        with _turn_to_download("minilm", folder):
-            for file, sha256 in MINILM_FILES.items():
-                if not (folder / file).exists():
-                    with _checked(folder / file, sha256) as arriving:
-                        download(file, local_dir=arriving.parent)
-    except Exception as error:  # the hub's network errors share no base class
-        page = f"https://huggingface.co/{MINILM}/tree/{MINILM_REVISION}"
-        source = f"{' and '.join(MINILM_FILES)} from {page}"
-        raise _failure(f"{MINILM_FOLDER} (90 MB)", error, source, folder) from None
-    return folder
+    # With no network this fails at once, where a download would retry, noisily, for 20 s.
+    address = hf_hub_url(MINILM, path.name, revision=MINILM_REVISION)
+    get_hf_file_metadata(address, token=False, timeout=constants.HF_HUB_ETAG_TIMEOUT)
+    hf_hub_download(MINILM, path.name, revision=MINILM_REVISION, token=False, local_dir=path.parent)
 
 
 def _failure(what: str, error: Exception, source: str, folder: Path) -> DataUnavailable:

@@ -242,7 +242,7 @@ def test_minilm_says_what_to_do_when_the_hub_refuses(server, folder):
     assert "Could not download all-MiniLM-L6-v2" in message
     assert str(folder / "all-MiniLM-L6-v2") in message
     assert any("vocab.txt" in path for path in server.requests)
-    assert downloads.find_minilm() is None
+    assert downloads.locate("minilm") is None
 
 
 def test_minilm_is_asked_for_by_revision_and_other_bytes_are_thrown_away(server, folder):
@@ -256,7 +256,8 @@ def test_minilm_is_asked_for_by_revision_and_other_bytes_are_thrown_away(server,
 def test_the_hub_has_the_pinned_minilm(folder):
     fetched = downloads.fetch_minilm()
     assert fetched == folder / downloads.MINILM_FOLDER
-    assert {path.name: pooch.file_hash(path) for path in files(folder)} == downloads.MINILM_FILES
+    checksums = {path.name: pooch.file_hash(path) for path in files(folder)}
+    assert checksums == downloads.DOWNLOADS["minilm"].sha256
 
 
 @pytest.fixture
@@ -316,26 +317,22 @@ def test_banking77_is_read_whole_or_refused(optional_data, request, capsys):
 
 
 @pytest.fixture
-def minilm(folder, monkeypatch):
-    """Stand-ins, which like the server's files are not worth reading."""
+def unread(monkeypatch):
+    """The server's files are not worth reading."""
     monkeypatch.setattr(cli, "read_through", lambda name: None)
-    (folder / downloads.MINILM_FOLDER).mkdir(parents=True)
-    for name in ("vocab.txt", "model.safetensors"):
-        Path(folder, downloads.MINILM_FOLDER, name).touch()
 
 
-def test_the_command_fetches_glove_only_when_named(server, minilm, capsys):
+def test_the_command_fetches_glove_only_when_named(server, unread):
     assert main(["fetch"]) == 0
-    assert server.requests == ["/imdb-test", "/sentences", "/movielens", "/banking77"]
-    assert downloads.MINILM_FOLDER in capsys.readouterr().out
+    assert server.requests == ["/imdb-test", "/sentences", "/movielens", "/banking77", "/minilm"]
     assert main(["fetch", "glove"]) == 0
-    assert server.requests[4:] == ["/glove"]
+    assert server.requests[5:] == ["/glove"]
 
 
-def test_the_command_tries_every_download_before_it_fails(server, minilm, capsys):
+def test_the_command_tries_every_download_before_it_fails(server, unread, capsys):
     server.fault = "missing"
     assert main(["fetch"]) == 1
-    assert capsys.readouterr().err.count("error 404") == 4
+    assert capsys.readouterr().err.count("error 404") == 5
 
 
 @pytest.mark.skipif(os.name == "nt", reason="Windows cannot send Ctrl+C to one process.")
