@@ -81,6 +81,13 @@ def test_the_playground_retrains_and_a_second_start_needs_no_network(
         expect(picture(panel)).to_contain_text(re.compile("80,017.*on validation", re.DOTALL))
         control(panel, "Head").press("ArrowDown")
         expect(picture(panel)).to_contain_text("Flatten")
+        # Anywhere else in a notebook, these letters add, convert, cut and delete cells.
+        control(panel, "Head").press("a")
+        expect(picture(panel)).to_contain_text("Average")
+        for letter in "mxdd":
+            control(panel, "Head").press(letter)
+        control(panel, "Vocabulary size").press("ArrowRight")
+        expect(picture(panel)).to_contain_text("160,017")
     assert subprocess.check_output(["git", "status", "--porcelain"], cwd=clone) == b""
 
 
