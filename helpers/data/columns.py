@@ -8,7 +8,7 @@ import pandas as pd
 
 TEXT_NAMES = {"text", "review", "sentence", "message", "comment", "tweet", "body", "content"}
 LABEL_NAMES = {"label", "class", "category", "sentiment", "target", "rating", "status", "topic"}
-DATE = re.compile(r"\d+[-/.]\d+[-/.]\d+[ T][\d:.]+.{0,12}")  # with a time, and perhaps AM or a zone
+DATE = re.compile(r"\d+[-/.]\d+[-/.]\d+([ T][\d:.]+.{0,12})?")  # perhaps a time, and AM or a zone
 
 Choice = str | int | None  # a name, a position from 0, or None to guess
 
@@ -70,7 +70,7 @@ def _scores(table: pd.DataFrame) -> tuple[dict[str, int], dict[str, int]]:
         elif (
             repeats and len(cells) > len(sample) / 20 and len(set(table[name].unique()) - {""}) > 1
         ):
-            labels[name] = 0
+            labels[name] = -1 if all(map(DATE.fullmatch, cells)) else 0
     # Beside real sentences, a few stock phrases are not the text, whatever their column is called.
     return {name: texts[name] for name in texts if not (varied_prose and name in stock)}, labels
 

@@ -93,6 +93,8 @@ def test_the_report_survives_an_ascii_console(tmp_path, monkeypatch):
         {"When": [f"3/{n}/2026 9:00:00 AM" for n in range(12)], "Why?": TEXTS, "Stars": BITS},
         {"said": TEXTS, "label": BITS, "label_text": [f"kind {n // 2}" for n in range(12)]},
         {"said": TEXTS, "class": BITS, "Our comment": ["Sent a reply", "Rang back"] * 6},
+        {"day": ["2026-03-01"] * 6 + ["2026-03-02"] * 6, "a": TEXTS, "b": BITS},
+        {"a": TEXTS, "b": BITS, "sent": ["1.3.2026 00:00"] * 6 + ["2.3.2026 00:00"] * 6},
         {"source": ["web"] * 12, "a": TEXTS, "b": BITS},
     ],
 )
