@@ -77,3 +77,8 @@ def first_release(tmp_path_factory):
 @pytest.fixture(scope="session")
 def second_release(tmp_path_factory):
     return _release("0.2.0", "1f2f93c", tmp_path_factory)
+
+
+@pytest.fixture(scope="session")
+def third_release(tmp_path_factory):
+    return _release("0.3.0", "c306096", tmp_path_factory)

@@ -73,12 +73,13 @@ def move(text, before):
 
 
 @pytest.fixture(scope="module")
-def old_copies(first_release, second_release, tmp_path_factory):
+def old_copies(first_release, second_release, third_release, tmp_path_factory):
     folder = tmp_path_factory.mktemp("copies")
     code = """import helpers.cli, sys
 helpers.cli.main(["copy", sys.argv[1] + "whole"])
 helpers.cli.main(["copy", sys.argv[1] + "bare", "--no-solutions"])"""
-    for prefix, release in [("", first_release), ("0.2.0-", second_release)]:
+    releases = {"": first_release, "0.2.0-": second_release, "0.3.0-": third_release}
+    for prefix, release in releases.items():
         subprocess.run([sys.executable, "-c", code, f"{folder}/{prefix}"], cwd=release, check=True)
     assert "kind" not in read(folder / "0.2.0-whole" / FIRST).metadata.embedding_lab
     assert "original" not in read(folder / "whole" / FIRST).metadata.embedding_lab
@@ -128,7 +129,9 @@ def test_the_record_of_0_1_0_is_true(first_release):
     }
 
 
-@pytest.mark.parametrize("folder", ["whole", "bare", "0.2.0-whole", "0.2.0-bare"], indirect=True)
+@pytest.mark.parametrize(
+    "folder", ["whole", "bare", "0.2.0-whole", "0.2.0-bare", "0.3.0-whole"], indirect=True
+)
 def test_answers_and_notes_reach_todays_lessons(folder, request):
     """Whatever has become of each lesson and exercise since."""
     answers = {}

@@ -8,20 +8,23 @@ import nbformat
 import pytest
 
 from helpers.cli.originals import read_copy
+from tools.lessons import NOTEBOOKS
 
 pytestmark = pytest.mark.slow
 
 
 def code(notebook_path):
-    source = (notebook_path.parent / "source" / f"{notebook_path.stem}.py").read_text("utf-8")
-    return tuple(line for line in source.splitlines() if line and not line.startswith("#"))
+    return tuple(c.source for c in nbformat.read(notebook_path, 4).cells if c.cell_type == "code")
 
 
-def test_released_lessons_run_on_todays_helpers(first_release, second_release, data, run_all):
-    notebooks, seen = {}, set()
-    for version, release in [("0.1.0", first_release), ("0.2.0", second_release)]:
-        paths = sorted(release.glob("notebooks/*.ipynb"))
-        assert len(paths) == 13
+def test_released_lessons_run_on_todays_helpers(
+    first_release, second_release, third_release, data, run_all
+):
+    notebooks, seen = {}, set(map(code, NOTEBOOKS.glob("[0-9]*.ipynb")))  # today's run elsewhere
+    releases = {"0.1.0": first_release, "0.2.0": second_release, "0.3.0": third_release}
+    for version, release in releases.items():
+        paths = sorted(release.glob("notebooks/[0-9]*.ipynb"))
+        assert len(paths) >= 13
         for path in paths:
             if code(path) not in seen:  # a lesson whose prose alone changed runs once
                 seen.add(code(path))
