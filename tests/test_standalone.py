@@ -54,6 +54,7 @@ def test_the_set_up_cell_unpacks_helpers_whatever_the_locale(tmp_path):
         ("from helpers.data.extras import load_movielens", "pooch", "movie_reviews"),
         ("from helpers.panels import playground", "tensorflow", "gensim"),
         ("from helpers import read_labelled", "python_calamine", "gensim"),
+        ("from helpers.panels import documents", "chardet", "python_calamine"),
         ("from helpers import split_labelled", "pandas", "chardet"),
         ("import sklearn.decomposition", "sklearn", "pandas"),
     ],

@@ -106,6 +106,7 @@ def aside(cells: list[NotebookNode]) -> list[NotebookNode]:
     """One fold, named by the heading of the first cell. Its code is shown, and run as a claim."""
     parts = [_fenced(c.source) if c.cell_type == "code" else c.source for c in cells]
     heading, body = "\n\n".join(parts).split("\n", 1)
+    body = re.sub(r"\n```\n\n", "\\g<0><p></p>\n\n", body)  # JupyterLab leaves no gap under code
     fold = folded(f"Optional: {heading.lstrip('# ')}", _set_off(body.strip()))
     return [v4.new_markdown_cell(fold), *(_claim(c.source) for c in cells if c.cell_type == "code")]
 

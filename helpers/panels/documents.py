@@ -9,8 +9,8 @@ from helpers.data.documents import SUFFIXES, read_documents
 from helpers.drawing.hits import cut_notice, hit_list
 from helpers.drawing.markup import Html, join, line, note, notice, tag, title
 from helpers.panels.base import Frames, Panel
+from helpers.panels.chooser import FilePanel
 from helpers.panels.controls import slider, text_box
-from helpers.panels.files import FilePanel
 from helpers.panels.sources import content_of, made_from
 from helpers.vectors.encoder import Encoder
 

@@ -60,3 +60,18 @@ def test_uploads_large_repeated_and_unclear(tmp_path):
         shows("labels from 'Mood'")
         upload("untidy.csv")
         shows("13 rows from untidy.csv")
+
+
+def test_a_long_list_of_documents_scrolls(tmp_path):
+    from tools import browser as lab
+
+    (folder := tmp_path / "notes").mkdir()
+    for number in range(500):
+        (folder / f"note {number}.txt").write_text("A note.")
+    cell = "from helpers.panels.documents import DocumentsPanel\nDocumentsPanel({'a.txt': 'A.'})"
+    with lab.notebook_page(cell) as page:
+        panel = page.locator(".live-panel")
+        lab.control(panel, "File or folder").fill(str(folder))
+        lab.control(panel, "File or folder").press("Enter")
+        lab.expect(panel).to_contain_text("note 499.txt")
+        assert panel.bounding_box()["height"] < 400

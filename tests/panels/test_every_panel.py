@@ -24,6 +24,7 @@ MODULES = {path.stem for path in Path(helpers.panels.__file__).parent.glob("*.py
 SHARED = {
     "__init__",
     "base",
+    "chooser",
     "controls",
     "kernel",
     "results",

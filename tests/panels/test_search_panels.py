@@ -8,6 +8,7 @@ from concurrent.futures import CancelledError
 import numpy as np
 import pandas as pd
 import pytest
+from keras import ops
 from sklearn.feature_extraction.text import HashingVectorizer
 
 from helpers.panels.compression import compression_panel
@@ -122,6 +123,17 @@ def test_the_search_follows_the_chosen_folder(split, tmp_path):
     assert re.search(r"· (.*?)The key", words_of(panel))[1] == "long.txt, line 3"
     source.set(path=str(tmp_path / "missing"))
     assert "no documents" in panel.picture and "long.txt" not in panel.picture
+
+
+def test_the_lessons_prompt_is_made_from_the_chosen_documents(split, tmp_path, capsys):
+    (tmp_path / "bins.txt").write_text("Our garbage goes out on Friday.")
+    documents = DocumentsPanel({"example.txt": "Garbage day is Monday."})
+    documents.set(path=str(tmp_path))
+    (cell,) = (c.source for c in source_cells("15_semantic_search") if "def prompt_for" in c.source)
+    names = {"documents": documents, "split_passages": split, "encoder": WordCounter(), "ops": ops}
+    exec(cell, names)
+    prompt = capsys.readouterr().out
+    assert "[bins.txt] Our garbage goes out on Friday." in prompt and "Monday" not in prompt
 
 
 def test_encoding_stops_and_goes_on_without_repeating_itself(split, watched, pong):
