@@ -51,8 +51,8 @@ print(review.split())
 print(nltk.word_tokenize(review, preserve_line=True))
 
 # %% [markdown]
-# NLTK keeps punctuation as tokens, and splits off `n't`. The course's own `tokenize` removes line
-# breaks, makes everything lower case, and keeps the words, numbers and emoji.
+# NLTK makes tokens of most punctuation, and splits off `n't`. The course's own `tokenize` removes
+# line breaks, makes everything lower case, and keeps the words, numbers and emoji.
 
 # %%
 print(tokenize(review))
@@ -162,7 +162,7 @@ assert "itbr" in other.get_vocabulary()
 # a tokenizer of its own, which makes letters lower case and simply deletes punctuation. It would
 # turn our review's `it.<br` into `itbr`.
 #
-# The panel uses `tokenize`, and a vocabulary built from all 20,000 reviews.
+# The panel below uses `tokenize` instead, and a vocabulary built from all 20,000 reviews.
 #
 # **Predict:** which words of "The plot is threadbare, but Whitaker's performance is wonderful!"
 # will be missing from a vocabulary of 3,000?

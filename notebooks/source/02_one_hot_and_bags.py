@@ -399,8 +399,8 @@ EXERCISES = [
 # - [ ] Both ways :: Without the zeros, you pay only for words that a text contains.
 # - [x] Only in full :: There are twice as many cells. But the new words are rare, so the
 #   cells that are not zero grow by less than a tenth.
-# - [ ] Only without the zeros :: Twice as many columns means twice as many cells to store, and
-#   nearly all of the new ones are zero.
+# - [ ] Only without the zeros :: Nearly all of the new cells are zero, so this way hardly grows.
+#   It is the full array that must store them all.
 # - [ ] Neither way :: The texts are the same, but every new word needs a column.
 
 # %% tags=["claim"]

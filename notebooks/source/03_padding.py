@@ -312,7 +312,7 @@ check(masked_mean)
 def prepare_batch(texts, vectorizer, length):
     """An array of ids, of shape (len(texts), length), padded and cut at the front."""
     # Hint: Print `sequences` for a short text and a long one together. Is it what you expected?
-    # Hint: `pad_sequences` takes any zeros that it is given for tokens, and leaves them in place.
+    # Hint: If a row already has zeros, `pad_sequences` treats them as tokens and leaves them there.
     # Hint: For the other fault, try a text longer than `length`. Which of its ends survives?
     # Faulty: sequences = vectorizer(texts).numpy()
     sequences = [row[row != 0] for row in vectorizer(texts).numpy()]
@@ -456,6 +456,6 @@ assert 1 < kept[999] / kept[499] < 1.1 and lost[499] < 0.1 and np.mean(lengths >
 # - [Masking and padding](https://www.tensorflow.org/guide/keras/understanding_masking_and_padding),
 #   in TensorFlow's guide, shows how Keras passes a mask from one layer to the next.
 # - [Effects of padding on LSTMs and CNNs](https://arxiv.org/abs/1903.07288), by Dwarampudi and
-#   Reddy, 2019. This short paper compares the two sides, on kinds of model that lesson 08 explains.
+#   Reddy, 2019. This short paper compares the two sides, on models like those of lesson 08.
 #
 # Next: [04 · The Embedding layer](04_the_embedding_layer.ipynb)

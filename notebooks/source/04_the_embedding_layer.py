@@ -377,7 +377,7 @@ replay_panel(tiny_words, tables, examples)
 # %% [markdown]
 # Things to try:
 #
-# - Drag back to step 0, then forward. When can you first see two groups?
+# - Drag back to step 0, then forward. When do the praise and the complaints first part?
 # - "Lovely" and "funny" never share a sentence, yet they travel together. Explain that with the
 #   short formula for the slopes. Does anything in it depend on which word the row belongs to?
 
@@ -420,8 +420,8 @@ assert moved == {"SGD": [3, 4], "Adam": [1, 2, 3, 4], "AdamW": list(range(7))}
 # ### Another way to write a model
 #
 # You will also meet Keras's **functional** style, which calls each layer on the output of the one
-# before. It can describe models with several inputs, which lessons 09 and 12 need. This is the
-# classic tutorial's model, with Flatten as its head.
+# before. It can describe models with several inputs, which lessons 09 and 12 need. Here it builds a
+# model that many tutorials use, with Flatten as its head.
 
 # %% tags=["aside"]
 inputs = keras.Input(shape=(5,), dtype="int32")
@@ -432,8 +432,8 @@ classic.summary()
 
 # %% [markdown] tags=["aside"]
 # Older code gives the length as `Embedding(..., input_length=5)`. Keras 3 ignores that argument,
-# so use `keras.Input`. If you come from PyTorch, see
-# [the same layer there](../docs/pytorch.md).
+# so use `keras.Input`. If you come from PyTorch, the project's `docs/pytorch.md` shows the same
+# layer there.
 
 # %% [markdown]
 # ## Exercises
@@ -610,7 +610,8 @@ EXERCISES = [
 # - [x] It raises an error :: The id is outside the table. `input_dim` must be at least the largest
 #   id plus one.
 #
-# **A review is labelled 1. On which probability will its words' rows take the largest step?**
+# **A review is labelled 1. Which probability of praise from the model makes its words' rows take
+# the largest step?**
 #
 # - [x] 0.1 :: The slopes are proportional to the error, `p - label`, which is -0.9 here. A model
 #   learns most from its worst mistakes.

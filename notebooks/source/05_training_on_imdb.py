@@ -310,8 +310,8 @@ mistakes_panel(classifier, validation)
 # %% [markdown] tags=["answer"]
 # One whose words point one way while its writer means the other, as when someone enjoys a film
 # because it is so bad. Any model that only counts words has this weakness: the tf-idf baseline gets
-# nearly all of these 20 reviews wrong too. But not every mistake is the model's. A label comes from
-# the stars that the reviewer gave, and now and then those contradict the text.
+# nearly all of the panel's 20 reviews wrong too. But not every mistake is the model's. A label
+# comes from the stars that the reviewer gave, and now and then those contradict the text.
 
 # %% tags=["claim"]
 misses = np.abs(classifier.predict(validation.text)[1].to_numpy() - validation.label.to_numpy())
@@ -364,7 +364,7 @@ assert {"boring", "stupid", "waste"} <= set(sorted(tokenize(praise), key=word_sc
 # does the verdict.
 #
 # Copy this into a new cell. For "not bad", the bare model gives less than one chance in a million
-# that the text is positive. After calibration, it only leans towards negative.
+# that the text is positive. After calibration it still says negative, but is far less sure.
 
 # %% tags=["aside"]
 table, weights, bias = classifier.model.get_weights()
