@@ -61,8 +61,9 @@ check(to_tokens)
 # %% [markdown]
 # ## Part 2. Ids and padding
 #
-# Both arguments are lists of texts, and each text is a list of tokens. Return two arrays of whole
-# numbers, each with one row of `length` ids for each text.
+# The first two arguments are lists of texts, and each text is a list of tokens. The held-out
+# texts are those that are kept back from training, to score the model on. Return two arrays of
+# whole numbers, one for each list, with a row of `length` ids for each text.
 #
 # - Id 0 is padding, and id 1 is an unknown word. The commonest words get the ids from 2 to
 #   `vocab_size - 1`, in any order.
@@ -170,6 +171,8 @@ def compare(setting, values):
 # compare("vocab_size", [100, 5000, 20_000])
 
 # %% [markdown] tags=["model-answer"]
+# These figures are for Part 3's solution, and another model's will differ.
+#
 # With 100 ids the model gets about 71%, and with 5,000 or 20,000 about 85%. The seeds of one
 # setting differ by under a point, so I believe the first gain, which is far larger. The second is
 # about a point at most. Even where it shows for every seed, it is some twenty of the 2,000 reviews,
@@ -182,17 +185,18 @@ def compare(setting, values):
 
 # %% [markdown]
 # **Question 2.** Remove the `#` marks below, and read the model's worst mistakes. Choose three. For
-# each, quote a few words, and say why *this* model was misled. Then name one change to the model
-# that could help, and one mistake that it would not mend. Use at most 200 words.
+# each, quote a few words, and say why *this* model was misled. It reads only a review's last 200
+# tokens, so quote from those. Then name one change to the model that could help, and one mistake
+# that it would not mend. Use at most 200 words.
 
 # %%
 # for place in worst_mistakes(run(), held_out.label.to_numpy(), 8):
 #     print(f"Label {held_out.label.iloc[place]}:", held_out.text.iloc[place], end="\n\n")
 
 # %% [markdown] tags=["model-answer"]
-# The reviews depend on the student's model, so accept any three whose quotations bear out the
-# cause. An average adds up its words' scores, whatever their order or their subject. The usual
-# causes all follow from that:
+# The reviews depend on the model, so any three will do if the quotations bear out the causes. An
+# average adds up its words' scores, whatever their order or their subject. That explains the first
+# three of the usual causes:
 #
 # - **Negation and contrast.** "I expected a masterpiece" counts as praise.
 # - **Words about something else.** A fan describes a "horrible" villain, or a critic praises the
@@ -209,6 +213,7 @@ from helpers.exercises.catalogue import find_exercise
 to_tokens, to_arrays, train_sentiment = (
     find_exercise(name).right for name in ("to_tokens", "to_arrays", "train_sentiment")
 )
+assert run.__defaults__ == (5000, 200, 0)
 assert to_tokens("Don't GO.<br />2/10") == ["don't", "go", "2", "10"]
 found = compare("vocab_size", [100, 5000, 20_000])
 small, middle, large = found.mean(axis=1)
@@ -254,7 +259,11 @@ def judge_arrays(to_arrays):
                 known = word in ranked[: size - 2]
                 if id_ not in (range(2, size) if known else [1]):
                     kind = "one" if known else "not one"
-                    return f"{said} But {word!r} is {kind} of the commonest training words."
+                    return (
+                        f"{said} That row should end with the ids of {kept}. There {word!r} has id "
+                        f"{id_}, but it is {kind} of the commonest training words. Check which "
+                        "texts you count, how many words you keep, and which end you cut."
+                    )
                 if known and (seen.setdefault(word, id_), seen.setdefault(id_, word)) != (
                     id_,
                     word,
