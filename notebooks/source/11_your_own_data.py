@@ -78,7 +78,8 @@ chosen
 # held-out rows into training is called a **leak**.
 #
 # Then we work out two baselines. The simpler one ignores the text, and always answers with the
-# commonest training label, which pandas calls the `mode`.
+# commonest training label, which pandas calls the `mode`. The other is lesson 05's tf-idf with
+# logistic regression.
 #
 # `result_panel` and `made_from`, here and below, only display things. They mark a result as out of
 # date when the file or the model behind it changes.
@@ -316,14 +317,19 @@ assert ngrams.settings.subwords
 near = own_table.neighbours(telling)
 leans = classifier.word_scores()[[own_table.rows[word] for word in near]]
 assert min(near.values()) > 0.99 and (leans[:, 1] > leans[:, 0]).all()
+assert min(own_table.neighbours("john").values()) > 0.99
+strongest = strongest_words(classifier, 10)
+assert "tv" in strongest["negative"] and "john" not in strongest["negative"] + strongest["positive"]
 assert PCA(1).fit(classifier.vectors).explained_variance_ratio_[0] > 0.95
 topics = training.assign(label=training.text.str.extract("(comedy|drama|thriller)")[0]).dropna()
 three = train_classifier(topics, None, settings)
 assert PCA(1).fit(three.vectors[: len(three.words)]).explained_variance_ratio_[0] < 0.8
 
 # %% [markdown]
-# - Look up a word that should not matter, such as a name. If it sits among the telling words, the
-#   model has found a shortcut in your data.
+# - Look up a name, such as "john". Its cosines are almost 1 too: a cosine ignores length, so it
+#   cannot say how much a word counts. For that, run `strongest_words(classifier, 10)` in a new
+#   cell. If it lists a word that should not matter, the model has found a shortcut in your data.
+#   On the example, "tv" is among the most negative words.
 # - The next cell exports the table for lesson 07's Embedding Projector. If you have three labels
 #   or more, open it there. Is it still one line?
 
@@ -453,10 +459,10 @@ except DataUnavailable as problem:
     print(problem)
 
 # %% [markdown] tags=["answer"]
-# About 60%, which is not much better than a coin. It has two faults. About 3,000 words share 499
-# ids (lesson 01). And Flatten must learn each of the 25 positions separately, from only 800
-# sentences. Mending either fault alone gains a few points. A real vocabulary and a masked average
-# together gain over fifteen, from the very same sentences.
+# About 60%, which is not much better than a coin. The tutorial has two faults. About 3,000 words
+# share 499 ids (lesson 01). And Flatten must learn each of the 25 positions separately, from only
+# 800 sentences. Mending either fault alone gains a few points. `train_classifier` mends both, with
+# a real vocabulary and a masked average, and gains over fifteen from the very same sentences.
 
 # %% tags=["claim"]
 if "runs" in globals():
