@@ -337,7 +337,7 @@ check(rmse)
 # %% tags=["exercise"]
 def song_model(listeners, songs, liked):
     """A trained Keras model from [listener ids, song ids] to the probability of a like."""
-    # Hint: Start from `build`. Which parts can go? The answer is yes or no: what must change?
+    # Hint: Start from `build`. Which parts can go? What must change to predict a like, not stars?
     # Hint: Treat the dot product as a logit. `keras.ops.sigmoid` and lesson 04's loss do the rest.
     # Hint: Four columns are plenty. If it stays near 50%, give `fit` more epochs or a higher rate.
     listener = keras.Input((), dtype="int32")

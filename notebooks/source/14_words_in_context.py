@@ -232,16 +232,17 @@ assert np.abs(gap).max() > 0.02
 # normalisation.](drawings/14_minilm.png)
 
 # %% [markdown]
-# First come the tables. `ops` is Keras's version of NumPy, for use inside a model, and `cumsum`
-# keeps a running total, so it turns 1, 1, 1 into 1, 2, 3. The third table has two rows, which
-# say whether a piece is in the first or the second **segment** of a pair of texts. Our texts come
-# singly, so we always take row 0.
+# First come three tables, of which you know two: tokens and positions. `ops` is Keras's version of
+# NumPy, for use inside a model. Its `cumsum` numbers the positions: it keeps a running total, so it
+# turns 1, 1, 1 into 1, 2, 3. The third table has two rows, which say whether a piece is in the
+# first or the second **segment** of a pair of texts. Our texts come singly, so we always take
+# row 0.
 #
 # **Layer normalisation** shifts and scales each vector so that its 384 numbers have mean 0 and
-# standard deviation 1, and then applies a learned scale and shift to each dimension. It keeps the
-# numbers from growing or fading on their way through many blocks. `epsilon` is a tiny number that
-# prevents a division by zero. The annotation `KerasTensor` means an array that is yet to flow
-# through the model.
+# standard deviation 1 (that is their typical distance from the mean). It then applies a learned
+# scale and shift to each dimension. It keeps the numbers from growing or fading on their way
+# through many blocks. `epsilon` is a tiny number that prevents a division by zero. The annotation
+# `KerasTensor` means an array that is yet to flow through the model.
 
 # %% tags=["spelled-out"]
 from helpers.vectors.minilm import embed
@@ -505,9 +506,9 @@ closeness = encoder.encode(others) @ encoder.encode([review])[0]
 pd.DataFrame({"cosine": closeness}, index=others).round(2)
 
 # %% [markdown] tags=["answer"]
-# Its opposite, at 0.93 against 0.84. The average would have given exactly 1, and MiniLM does put
-# "terrible" nearer than "excellent". But shared words and a shared topic count for more than the
-# verdict.
+# Its opposite, at 0.93 against 0.84. MiniLM does better than lesson 08's average, which would give
+# the opposite exactly 1, and it puts "terrible" nearer than "excellent". But shared words and a
+# shared topic count for more than the verdict.
 
 # %% tags=["claim"]
 assert np.allclose(closeness[:2], [0.93, 0.84], atol=0.005) and closeness[1] > closeness[2] + 0.1

@@ -284,8 +284,9 @@ assert (found["MiniLM"][50:53] != numbers[50:53]).all()
 # with one new Embedding table and an average?
 #
 # Search needs texts that mean the same to have close vectors, so we train for exactly that. A
-# **pair** is two library texts with the same intent. A batch holds one pair for each intent, and
-# each text on the left must pick out its own partner from all the texts on the right.
+# **pair** is two library texts with the same intent, which we call its left and its right text. A
+# batch holds one pair for each intent, and each left text must pick out its own partner from all
+# the right texts. In the drawing, the left texts are the rows, and the right texts the columns.
 
 # %% [markdown]
 # ![A grid of cosines between three left texts and three right texts becomes probabilities, and the
@@ -535,7 +536,7 @@ def small_accuracy(dimensions, bits):
 
 
 # %% [markdown]
-# **Predict:** you can afford about 50 bytes a text. Which is better: all 384 numbers at 1 bit
+# **Predict:** you can afford up to 64 bytes a text. Which is better: all 384 numbers at 1 bit
 # each (48 bytes), or 16 numbers at the full 32 bits (64 bytes)?
 
 # %%
@@ -661,8 +662,10 @@ assert few_shot("MiniLM", seed=2) > max(0.82, few_shot("tf-idf", seed=2) + 0.1)
 # A good cut falls where the writer paused. `split_passages` cuts a long text in two near its
 # middle: between paragraphs if it can, or else between sentences, lines, words or anywhere. Then
 # it does the same to each half, until every part fits. `yield` hands over one passage at a time,
-# and `yield from` hands over all the passages of a half. Splitting a whole book into pieces at
-# every cut would be slow, so a text with over 20 characters for each piece allowed is cut unread.
+# and `yield from` hands over all the passages of a half.
+#
+# A part fits if it has at most `limit` pieces. Counting the pieces of a whole book is slow, so a
+# text of more than `20 * limit` characters is taken to be too long without counting.
 
 # %%
 GAPS = [
@@ -720,7 +723,8 @@ documents = DocumentsPanel(house)
 documents
 
 # %% [markdown]
-# **Predict:** no document has the word "power" or "lights". What will this query find?
+# **Predict:** none of the three examples has the word "power" or "lights". What will this query
+# find in them?
 
 # %%
 passages_panel(documents, split_passages, encoder, "The power is off and the lights are out")
