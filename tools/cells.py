@@ -18,7 +18,7 @@ NUMBER = re.compile(r"^.\] (?:About )?(-?\d[\d,.]*)[\w% ]*::")
 FAULTY = re.compile(r"^( *)# Faulty:(?: (.*))?\n", re.MULTILINE)
 YOUR_CODE = re.compile(r"^ *# Your code\b.*\n", re.MULTILINE)
 DRAWING = re.compile(r"!\[([^\]]+)\]\(drawings/(\w+\.png)\)")
-YOUR_ANSWER = "**Your answer:** (double-click here to write it)"
+YOUR_ANSWER = "**Your answer:** (double-click here, press Enter, and then write it)"
 TRY_IT = """\
 try:
     exec({code!r}, dict(globals()))

@@ -36,7 +36,7 @@ def word_map(
     (left, bottom), (right, top) = (low + high) / 2 - half, (low + high) / 2 + half
     axes.set(xlim=(left, right), ylim=(bottom, top))
     axes.locator_params(nbins=5)
-    axes.scatter(points[:, 0], points[:, 1], s=22, c=colours, zorder=3)
+    axes.scatter(*points[::-1].T, s=22, c=colours[::-1], zorder=3)  # the first word on top
 
     canvas: Any = axes.figure.canvas
     measure = canvas.get_renderer().get_text_width_height_descent
@@ -52,7 +52,7 @@ def word_map(
             (x, y), end = axes.transData.inverted().transform([centre, edge])
             axes.text(x, y, word, font=FONT, ha="center", va="center", parse_math=False)
             leaders.append([point, end])
-    axes.add_collection(LineCollection(leaders, colors=palette.PADDING, linewidths=0.7), False)
+    axes.add_collection(LineCollection(leaders, colors=palette.MUTED, linewidths=0.7), False)
     return axes
 
 

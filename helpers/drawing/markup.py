@@ -92,7 +92,7 @@ def short(text: object, limit: int = 24) -> str:
 
 
 def percent(probability: float) -> str:
-    """A probability, never rounded up to a certainty."""
+    """A probability or a share, never rounded up to a certainty."""
     return "over 99%" if probability > 0.99 else f"{probability:.0%}"
 
 

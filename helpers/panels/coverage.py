@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from helpers.drawing.charts import log_axis, mark, new_axes, picture, plot_shares
-from helpers.drawing.markup import Html, join, line
+from helpers.drawing.markup import Html, join, line, percent
 from helpers.panels.base import Panel
 from helpers.panels.controls import slider
 from helpers.text import make_corpus
@@ -18,7 +18,7 @@ def coverage_panel(reviews: pd.DataFrame) -> Panel:
 
     def draw(vocab_size: int) -> Html:
         covered = corpus.coverage(vocab_size)
-        heading = f"A vocabulary of {vocab_size:,} covers {covered:.0%} of all tokens"
+        heading = f"A vocabulary of {vocab_size:,} covers {percent(covered)} of all tokens"
         axes = new_axes(heading, "Vocabulary size (ids, logarithmic)", "Tokens covered")
         plot_shares(axes, {"coverage": curve})
         log_axis(axes, [10, 100, 1000, 10_000, 50_000])

@@ -28,9 +28,8 @@ def lengths_panel(reviews: pd.DataFrame) -> Panel:
 
     def draw(max_length: int) -> Html:
         lost, wasted = lost_and_wasted(lengths, max_length)
-        heading = (
-            f"Length {max_length:,} loses {lost:.0%} of words and wastes {wasted:.0%} of cells"
-        )
+        loss = "under 1%" if 0 < lost < 0.01 else f"{lost:.0%}"
+        heading = f"Length {max_length:,} loses {loss} of words and wastes {wasted:.0%} of cells"
         axes = new_axes(heading, "Max length (tokens, logarithmic)", "Share")
         plot_shares(axes, lines)
         log_axis(axes, [10, 25, 100, 250, 1000, 2500])

@@ -30,6 +30,7 @@ def still(box: widgets.Box, picture: Html) -> str:
         ".live-panel.jupyter-widgets-disconnected{display:none}"
         f"body {NO_KERNEL} .still-{name}{{display:block}}"
         f"{NO_KERNEL} .run-all+span{{display:inline!important}}"
+        ".live-panel .widget-dropdown>select{appearance:auto;background-image:none}"  # dark themes
         ".live-panel .widget-html-content{min-width:0;flex-grow:1}</style>"
         f'<div class="still-panel still-{name}">{card(join(caption, picture))}</div>'
     )

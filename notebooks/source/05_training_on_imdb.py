@@ -108,8 +108,8 @@ vectorizer.adapt(train_texts, batch_size=5000)
 train_ids = vectorizer(train_texts).numpy()
 valid_ids = vectorizer(valid_texts).numpy()
 
-print(train_texts[0].split()[:8])
-print(train_ids[0][:8])
+print("The first review begins:", train_texts[0].split()[:8])
+print("The ids of those tokens:", train_ids[0][:8])
 
 # %% [markdown]
 # ## Steps and epochs

@@ -37,8 +37,8 @@ for step in run.steps():
 
 classifier = run.classifier
 words, vectors = classifier.words, classifier.vectors  # row i of vectors belongs to words[i]
-print(vectors.shape)
-print(vectors[words.index("wonderful")].round(1))
+print("The table has shape", vectors.shape)
+print("wonderful:", vectors[words.index("wonderful")].round(1))
 
 # %% [markdown]
 # ## How alike are two vectors?
