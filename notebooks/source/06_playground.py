@@ -261,6 +261,8 @@ assert often > 5 * once > 0
 # A **sweep** trains a model for each of several values of one control, and keeps the rest as they
 # are in the playground. It repeats that with more than one seed, so that you can see the noise.
 #
+# The last experiments have moved those other controls, so press **Reset** in the playground first.
+#
 # **Predict:** will accuracy keep rising with the vocabulary size?
 
 # %%
@@ -271,7 +273,7 @@ sweep_panel(playground)
 # of those extra words turn up about ten times or fewer, which is too seldom to learn a row from.
 
 # %% [markdown]
-# Things to try, after you press **Reset** in the playground:
+# Things to try:
 #
 # - Sweep the epochs. Where does more training start to hurt?
 # - Sweep the dimension with five seeds. Which differences are bigger than the noise?
@@ -315,7 +317,7 @@ assert abs(model.evaluate(validation) - model.evaluate(training)) < 0.015
 # ## Take the code with you
 #
 # This script follows the playground's controls. Paste it into a new cell and run it. Its first part
-# is the course's `tokenize`, which you need not read; the rest is plain Keras. It starts from the
+# is the course's tokenizer, which you need not read; the rest is plain Keras. It starts from the
 # same weights and takes the same steps, so it ends on the same accuracy, only more slowly. (Where a
 # run is as unsteady as **Mostly padding**, the computer's rounding can move it by a point or more.)
 
