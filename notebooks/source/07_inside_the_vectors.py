@@ -324,7 +324,8 @@ score_panel(classifier, text, numbers=True)
 # Things to try:
 #
 # - Paste in a review of a hundred words or more. The calibration factor becomes 1.
-# - Type "script minutes today". They sound neutral. Why might reviewers use them when they do?
+# - Type "script minutes today". They sound neutral, yet each pushes hard. In what kind of review
+#   might each one turn up?
 # - Type "Seagal Stewart". The model has never seen a film. What has it learned about these actors?
 
 # %% tags=["claim"]
@@ -355,10 +356,17 @@ download_panel(folder)
 
 # %% [markdown]
 # Open [projector.tensorflow.org](https://projector.tensorflow.org), press **Load**, and choose
-# `vecs.tsv` and then `meta.tsv`. You will see the line only with **Spherize data** off. That option
-# turns every vector into a unit vector, which gathers the line into two clumps.
+# `vecs.tsv` and then `meta.tsv`. Then try both settings of **Spherize data**:
+#
+# - Off, you see a cloud, and not our line, because the Projector stretches each direction to fill
+#   the picture. Open a **Component** menu: the first still holds nearly all the variance.
+# - On, every vector becomes a unit vector. That gathers the line into two clumps, on opposite sides
+#   of a ball.
 
 # %% tags=["claim"]
+stretched = pca.transform(vectors)[:, :3]
+spreads = stretched.std(axis=0) / np.ptp(stretched, axis=0)  # as the Projector scales its axes
+assert spreads.min() > spreads.max() / 3
 centred = WordVectors(words, vectors - vectors.mean(axis=0))
 places = centred.units @ pca.components_[0]
 assert min(np.mean(places > 0.8), np.mean(places < -0.8)) > 0.35
