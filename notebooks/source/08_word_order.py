@@ -239,7 +239,7 @@ for side in ["pre", "post"]:
 # %%
 padding = ["very"] * 100
 for side, tokens in {"pre": padding + complaint, "post": complaint + padding}.items():
-    print(f"{side:>4}: convolution {max(responses(tokens))}, GRU {memories(tokens)[-1]:+.2f}")
+    print(f"{side:>4}: convolution {max(responses(tokens))}, GRU {memories(tokens)[-1]:+z.2f}")
 
 # %% [markdown]
 # Max pooling asks only whether a pattern occurs, and not where, so a convolution hardly cares about
@@ -318,7 +318,7 @@ ratios = np.log((positive / positive.sum()) / (negative / negative.sum()))
 ratios[0] = 0
 
 for phrase in ["worth", "not worth", "well worth", "disappointed", "be disappointed"]:
-    print(f"{phrase:>16} {ratios[bucket(phrase)]:+.1f}")
+    print(f"{phrase:>16} {ratios[bucket(phrase)]:+z.1f}")
 
 # %% tags=["claim"]
 from helpers.text import make_corpus
@@ -464,7 +464,8 @@ assert low < 0.15 and 0.3 < high < 0.7
 
 # %% tags=["aside"]
 def last_200(reviews):
-    return reviews.assign(text=[" ".join(tokenize(text)[-200:]) for text in reviews.text])
+    endings = [" ".join(tokenize(text)[-200:]) for text in reviews.text]
+    return reviews.assign(text=endings)
 
 
 fair_score = train_ngram_classifier(last_200(training)).evaluate(last_200(validation))

@@ -98,7 +98,7 @@ all_ids = corpus.sequences.ids[corpus.sequences.ids < SIZE]
 keep_chance = np.sqrt(0.0001 / share[all_ids])
 ids = all_ids[random.random(len(all_ids)) < keep_chance]  # a random number from 0 to 1 for each
 print(f"{len(all_ids):,} before:", *(words[i] for i in all_ids[:14]), "...")
-print(f"{len(ids):,} after: ", *(words[i] for i in ids[:6]), "...")
+print(f"{len(ids):,} after: ", *(words[i] for i in ids[:5]), "...")
 
 # %% [markdown]
 # A Python loop over millions of windows would be slow, so we use a trick. Lay the text beside a
