@@ -88,6 +88,8 @@ neighbours_panel({SOURCE: table}, "violin")
 # text in which violins are not rare.
 
 # %% [markdown]
+# Things to try:
+#
 # - Try "good". Is its opposite far away, as it was in lesson 07?
 # - Try "bank" and "bat". Which of each word's meanings do you find?
 
@@ -118,22 +120,25 @@ stages = {
     "in lesson 07's table": WordVectors(shared, classifier.vectors[rows]),
     "in the pretrained table": WordVectors(shared, pretrained[shared]),
 }
-head_weights = classifier.model.layers[-1].get_weights()[0][:, 0]  # the Dense layer's
-word_scores = classifier.vectors[rows] @ head_weights
+dense_weights = classifier.model.layers[-1].get_weights()[0][:, 0]
+word_scores = classifier.vectors[rows] @ dense_weights
 
 chosen = """excellent wonderful superb great good enjoyable awful terrible boring bad dull waste
 dog cat horse two three four actor actress director mother father paris london"""
 map_panel(stages, word_scores, chosen.split())
 
 # %% [markdown] tags=["answer"]
-# The animals are together, and so are the numbers. Each animal, number, job, parent and city has
-# one of its own kind as its nearest word among the 25. In lesson 07's table, fewer than half do.
+# The animals are together, and so are the numbers, though the flat map crowds other words in beside
+# them. By cosine, which uses every dimension, each animal, number, job, parent and city has one of
+# its own kind as its nearest word among the 25. In lesson 07's table, fewer than half do.
 #
 # But praise and complaint now share one side of the map. "Wonderful" and "awful" fit in the same
 # sentences, so this table finds them fairly alike.
 
 # %% [markdown]
-# - Switch between the two tables in the menu, and follow the three animals.
+# Things to try:
+#
+# - Switch between the two tables in the menu, and follow the three numbers.
 # - The cities lie close to the animals, and the numbers close to the people. Does the table confuse
 #   them? Read the axes first: these two directions hold only about a quarter of the variance, so
 #   words that are far apart can land side by side.
@@ -156,6 +161,8 @@ assert of_their_kind[0] <= 6 and of_their_kind[1] == 13, of_their_kind
 flat = PCA(2).fit(pretrained[mapped])
 points = flat.transform(pretrained[mapped])
 assert silhouette_score(points[12:18], kinds[12:18]) > 0.7
+beside = [np.linalg.norm(points - point, axis=1).argsort()[1] for point in points]
+assert (kinds[beside] != kinds)[12:18].any()
 sides = np.sign(points[:, 0])
 assert abs(sides[:12].sum()) == 12 and (sides[12:] == -sides[0]).all()
 assert pretrained.similarity("wonderful", "awful") > 0.3
@@ -203,6 +210,8 @@ analogy_panel(table)
 # other leaves us close to "king".
 
 # %% [markdown]
+# Things to try:
+#
 # - Try france, paris, japan. Then try cow, milk, hen.
 # - Now try finger, hand, toe, and then bird, fly, fish. Demonstrations show only the ones that
 #   work.
@@ -261,6 +270,8 @@ odd_one_out_panel(table)
 # are used in much the same sentences, and sentences are all that the table has seen.
 
 # %% [markdown]
+# Things to try:
+#
 # - Try "apple banana cherry microsoft", then "apple google microsoft banana". "Apple" fits in both.
 # - Try "London, Paris, New York, Tokyo, banana". With commas, a name of two words stays together.
 
@@ -301,6 +312,8 @@ axis_panel(table, "cold", "hot", "ice snow winter rain chair summer desert oven 
 # middle, and "desert" leans towards "cold". Not everything that you know is in the table.
 
 # %% [markdown]
+# Things to try:
+#
 # - Try "poor" to "rich", with "peasant teacher banker millionaire".
 # - Try "small" to "large", with "ant cat elephant whale". Then add animals of your own, until one
 #   is out of order.
@@ -415,7 +428,7 @@ assert not matrix[[words.index(word) for word in misses]].any()
 # ## Does it help?
 #
 # Starting from what another task has learned is called **transfer learning**. There are three ways
-# to train lesson 05's averaging model. The head, its Dense layer, learns in all three.
+# to train lesson 05's averaging model. Its Dense layer learns in all three.
 #
 # - **From scratch:** the table starts random, and learns.
 # - **Frozen:** the table starts pretrained, and stays as it is.
@@ -445,6 +458,8 @@ comparison
 # only draws level with starting from nothing.
 
 # %% [markdown]
+# Things to try:
+#
 # - Set **Most reviews** to 200, and change the seed, which draws other reviews. How far do the
 #   scores move? Does fine-tuning still beat starting from scratch?
 # - Set `SOURCE = "reviews"`, and run all again. Those vectors know less, but they know about films.
@@ -650,22 +665,22 @@ EXERCISES = [
 # tell that it is praise?**
 #
 # - [ ] The one trained from scratch :: It has never met the word, so it reads it as unknown.
-# - [x] The one with the frozen table :: The word's row is like those of other praise, and the head
-#   has learned what to make of such rows.
-# - [ ] Neither, since it had no label :: The head has a weight for each dimension, not for each
-#   word. So it can score any row, and it finds "superb" positive.
+# - [x] The one with the frozen table :: The word's row is like those of other praise, and the
+#   Dense layer has learned what to make of such rows.
+# - [ ] Neither, since it had no label :: The Dense layer has a weight for each dimension, not for
+#   each word. So it can score any row, and it finds "superb" positive.
 #
 # **Why does the frozen table come last when there are plenty of reviews?**
 #
 # - [ ] It memorises the training reviews :: It scores hardly better on them than on the validation
 #   reviews.
 # - [ ] It cannot tell "good" from "bad" :: The two rows are near each other, but not the same. The
-#   head finds the difference, and scores one as positive and the other as negative.
+#   Dense layer finds the difference, and scores one as positive and the other as negative.
 # - [ ] It needs more epochs than the others :: More training wins back a few points. But even a
-#   head that is trained until it stops improving stays behind.
-# - [x] It has too few weights that can learn :: Only the head's 385 weights move, and they must set
-#   the scores of 10,000 words at once. The others can correct each word's row by itself. So the
-#   frozen model cannot even fit its training reviews, which is called **underfitting**.
+#   Dense layer that is trained until it stops improving stays behind.
+# - [x] It has too few weights that can learn :: Only the Dense layer's 385 weights move, and they
+#   must set the scores of 10,000 words at once. The others can correct each word's row by itself.
+#   So the frozen model cannot even fit its training reviews, which is called **underfitting**.
 
 # %% tags=["claim"]
 from sklearn.linear_model import LogisticRegression

@@ -134,6 +134,6 @@ def three_ways() -> Sheet:
     sheet.note(
         390,
         379,
-        "A toy example. The framed rows have moved. The head, not shown, learns in all three.",
+        "A toy example. Framed rows have moved. The Dense layer, not shown, learns in all three.",
     )
     return sheet
