@@ -1,4 +1,4 @@
-"""The heads: what turns a text's vectors into one answer. To add one, write a file and list it."""
+"""The heads: what turns a text's vectors into one vector. To add one, write a file and list it."""
 
 from helpers.models.heads.average import Average
 from helpers.models.heads.base import Head
