@@ -156,7 +156,7 @@ def test_one_bad_answer_costs_no_other(small, tmp_path):
     child = "subprocess.Popen([sys.executable, '-c', 'import time; time.sleep(600)'], "
     child += "start_new_session=True)"
     accidents = {
-        "loop": ("while True: print('x' * 99, file=sys.stderr)", "stopped: it ran past"),
+        "loop": ("while True: print('x' * 9999, file=sys.stderr)", "stopped: it ran past"),
         "sleep": ("time.sleep(600)", "stopped: it ran past"),
         "memory": ("x = b'x' * 700_000_000; time.sleep(600)", "stopped: it used over 0.6 GB"),
         "death": ("os._exit(1)", "crashed: Python itself ended"),

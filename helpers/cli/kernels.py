@@ -26,12 +26,16 @@ import gc, os, pathlib, sys
 gc.disable()  # until Keras is imported, which this makes a quarter faster
 from helpers.cli.answers import result, statements
 from helpers.exercises.catalogue import exercises_in
-sys.stdout = sys.stderr = open(os.devnull, "w", encoding="utf-8", errors="replace")
 get_ipython().display_pub.publish = lambda *_, **__: None
 exercises = exercises_in(pathlib.Path({lesson!r}))
 notebook = [statement for cell in {cells!r} for statement in statements(cell)]
 gc.freeze(), gc.enable()
 "loaded"
+"""
+# IPython keeps in memory whatever is written to the streams that a cell starts with.
+JUDGE = """
+sys.stdout = sys.stderr = open(os.devnull, "w", encoding="utf-8", errors="replace")
+result({name!r}, notebook, exercises)[:300]
 """
 
 
@@ -69,7 +73,7 @@ def _in_one_kernel(
         try:
             loaded = _run(client, LOAD.format(lesson=str(lesson), cells=cells), family, loading)
             for name in names:
-                code = f"result({name!r}, notebook, exercises)[:300]"
+                code = JUDGE.format(name=name)
                 said = _run(client, code, family, limits) if loaded == "loaded" else loaded
                 yield name, said
                 if loaded == "loaded" and said.startswith(("stopped", "crashed")):

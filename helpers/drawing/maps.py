@@ -36,7 +36,8 @@ def word_map(
     (left, bottom), (right, top) = (low + high) / 2 - half, (low + high) / 2 + half
     axes.set(xlim=(left, right), ylim=(bottom, top))
     axes.locator_params(nbins=5)
-    axes.scatter(*points[::-1].T, s=22, c=colours[::-1], zorder=3)  # the first word on top
+    # Backwards, so that the first word lies on top.
+    axes.scatter(points[::-1, 0], points[::-1, 1], s=22, c=colours[::-1], zorder=3)
 
     canvas: Any = axes.figure.canvas
     measure = canvas.get_renderer().get_text_width_height_descent
