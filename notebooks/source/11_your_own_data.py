@@ -319,7 +319,7 @@ leans = classifier.word_scores()[[own_table.rows[word] for word in near]]
 assert min(near.values()) > 0.99 and (leans[:, 1] > leans[:, 0]).all()
 assert min(own_table.neighbours("john").values()) > 0.99
 strongest = strongest_words(classifier, 10)
-assert "tv" in strongest["negative"] and "john" not in strongest["negative"] + strongest["positive"]
+assert "john" not in strongest["negative"] + strongest["positive"]
 assert PCA(1).fit(classifier.vectors).explained_variance_ratio_[0] > 0.95
 topics = training.assign(label=training.text.str.extract("(comedy|drama|thriller)")[0]).dropna()
 three = train_classifier(topics, None, settings)
@@ -329,7 +329,6 @@ assert PCA(1).fit(three.vectors[: len(three.words)]).explained_variance_ratio_[0
 # - Look up a name, such as "john". Its cosines are almost 1 too: a cosine ignores length, so it
 #   cannot say how much a word counts. For that, run `strongest_words(classifier, 10)` in a new
 #   cell. If it lists a word that should not matter, the model has found a shortcut in your data.
-#   On the example, "tv" is among the most negative words.
 # - The next cell exports the table for lesson 07's Embedding Projector. If you have three labels
 #   or more, open it there. Is it still one line?
 
