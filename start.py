@@ -18,7 +18,9 @@ UV = ROOT / ".uv"
 VENV = ROOT / ".venv"
 PYTHON = VENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
 TESTED = ROOT / "constraints.txt"
-SUPPORTED = [(3, 11), (3, 12), (3, 13)]
+WHEELS = VENV / "wheels"
+SUPPORTED = ["3.12", "3.13", "3.14"]  # TensorFlow has no build for 3.15
+NEEDS_COMPILER, NEEDS_NONE = "3.14", "3.13"  # gensim has none for 3.14
 
 
 def find_uv() -> str:
@@ -42,16 +44,50 @@ def uv(*arguments: str, stdin: str = "") -> bool:
     return not subprocess.run([find_uv(), *arguments], cwd=ROOT, input=stdin, text=True).returncode
 
 
+def python_of_environment() -> str:
+    """For example "3.14". Empty if there is no environment."""
+    if not PYTHON.exists():
+        return ""
+    settings = (VENV / "pyvenv.cfg").read_text(encoding="utf-8")
+    return re.findall(r"^version\w* = (\d+\.\d+)", settings, re.MULTILINE)[0]
+
+
+def new_environment(python: str) -> bool:
+    return uv("venv", "--quiet", "--clear", "--seed", "--python", python, str(VENV))
+
+
+def compile_gensim() -> bool:
+    print(f"Compiling gensim for Python {NEEDS_COMPILER}. It takes a minute or two.", flush=True)
+    script, log = ROOT / "tools" / "compile_gensim.py", UV / "gensim.log"
+    with log.open("wb") as file:
+        failed = subprocess.call([PYTHON, script, WHEELS], stdout=file, stderr=file)
+    if failed:
+        print(f"That failed, perhaps for want of a C++ compiler. The details are in {log}.")
+    return not failed
+
+
+def prepare_environment() -> None:
+    """Keep the one that is there. Or else use this Python, or the one in .python-version."""
+    if python_of_environment() not in SUPPORTED:
+        suits = "{}.{}".format(*sys.version_info) in SUPPORTED
+        usual = (ROOT / ".python-version").read_text(encoding="utf-8").strip()
+        new_environment(sys.executable if suits else usual)
+    python = python_of_environment()
+    lacks_gensim = python == NEEDS_COMPILER and not any(WHEELS.glob("gensim-*.whl"))
+    if python not in SUPPORTED or (lacks_gensim and not compile_gensim()):
+        print(f"Using Python {NEEDS_NONE}, for which nothing needs compiling.", flush=True)
+        if not new_environment(NEEDS_NONE):
+            sys.exit(f"Could not make the environment. Install Python {NEEDS_NONE}, and try again.")
+    WHEELS.mkdir(exist_ok=True)
+
+
 def install_course(*groups: str) -> None:
     """Bring .venv to the tested versions, and keep whatever else the learner has added."""
-    if not PYTHON.exists():
-        # Given no Python, uv looks for one that pyproject.toml allows.
-        this_python = ["--python", sys.executable] if sys.version_info[:2] in SUPPORTED else []
-        if not uv("venv", "--quiet", "--clear", *this_python, str(VENV)):
-            sys.exit("Could not make the environment. Install Python 3.13, and start with that.")
+    prepare_environment()
     install = [
         *("pip", "install", "--python", str(PYTHON), "--constraints", TESTED.name),
         *("--requirements", "-", "--no-build-isolation-package=embedding-lab"),
+        f"--find-links={WHEELS.relative_to(ROOT)}",
         *(f"--group={group}" for group in ("install", *groups)),
     ]
     course = "--editable ."  # given as an argument, it would be built again at every start

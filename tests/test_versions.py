@@ -20,7 +20,7 @@ ROOT = Path(__file__).parent.parent
 PYPROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))
 PROJECT = PYPROJECT["project"]
 RANGES = {wanted.name: wanted.specifier for wanted in map(Requirement, PROJECT["dependencies"])}
-PYTHONS = [f"{major}.{minor}" for major, minor in start.SUPPORTED]
+PYTHONS = start.SUPPORTED
 
 
 def pins(text):
@@ -31,10 +31,13 @@ def pins(text):
 def test_start_py_knows_which_pythons_are_supported():
     allowed = SpecifierSet(PROJECT["requires-python"])
     assert list(allowed.filter(f"3.{minor}" for minor in range(30))) == PYTHONS
+    assert (ROOT / ".python-version").read_text(encoding="utf-8").split() == PYTHONS[-1:]
 
 
 def test_the_tested_set_pins_all_that_the_project_asks_for():
-    groups = [PYPROJECT["dependency-groups"][name] for name in ("test", "dev", "install")]
+    groups = [
+        PYPROJECT["dependency-groups"][name] for name in ("test", "dev", "install", "compile")
+    ]
     lists = [PROJECT["dependencies"], *PROJECT["optional-dependencies"].values(), *groups]
     tested = pins(start.TESTED.read_text(encoding="utf-8"))
     for wanted in (Requirement(line) for lines in lists for line in lines if isinstance(line, str)):
@@ -53,9 +56,11 @@ def test_the_tested_set_holds_only_exact_versions():
 @pytest.mark.parametrize(
     "system", ["x86_64-manylinux_2_28", "x86_64-pc-windows-msvc", "aarch64-apple-darwin"]
 )
-def test_the_tested_set_is_whole_and_needs_no_compiler(system, python):
+def test_the_tested_set_is_whole_and_only_gensim_needs_a_compiler(system, python):
     resolve = ["uv", "pip", "compile", "-q", "pyproject.toml", "-c", start.TESTED.name]
     wanted = ["--all-extras", "--group=dev", "--group=install", "--only-binary=:all:"]
+    if python == start.NEEDS_COMPILER:
+        wanted.append("--no-binary=gensim")
     target = [f"--python-platform={system}", f"--python-version={python}"]
     resolved = pins(subprocess.check_output([*resolve, *wanted, *target], cwd=ROOT, text=True))
     assert "tensorflow" in dict(resolved)

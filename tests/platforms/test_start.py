@@ -5,7 +5,6 @@ import re
 import secrets
 import shutil
 import subprocess
-import sys
 
 import nbformat
 import pytest
@@ -32,10 +31,16 @@ def installed(workspace, repository, bare_python, variables):
         if not clone.exists():
             subprocess.run(["git", "clone", "-q", repository, clone], check=True)
             command = [bare_python(version), "start.py", "copy"]
-            subprocess.run(command, cwd=clone, env=variables, check=True)
+            found = on_path(bare_python("3.14"))
+            subprocess.run(command, cwd=clone, env=variables | found, check=True)
         return clone
 
     return install
+
+
+def on_path(python):
+    """Where uv looks before it downloads a Python."""
+    return {"PATH": f"{python.parent}:{os.defpath}"}
 
 
 def in_environment(clone, code):
@@ -51,14 +56,14 @@ def the_tested_set(clone):
     return set((clone / "constraints.txt").read_text(encoding="utf-8").split())
 
 
-@pytest.mark.parametrize("version", ["3.11", "3.12", "3.13"])
+@pytest.mark.parametrize(("version", "used"), [("3.12", "3.12"), ("3.15", "3.14")])
 def test_the_playground_retrains_and_a_second_start_needs_no_network(
-    version, installed, bare_python, variables, offline, run_all_cells, tmp_path
+    version, used, installed, bare_python, variables, offline, run_all_cells, tmp_path
 ):
     from tools.browser import chromium, control, expect, free_port, picture, serving
 
     clone = installed(version)
-    assert in_environment(clone, "import sys; print(sys.version)").startswith(f"{version}.")
+    assert in_environment(clone, "import sys; print(sys.version)").startswith(f"{used}.")
     assert versions(clone) <= the_tested_set(clone)
     uv = subprocess.check_output([clone / ".uv/bin/uv", "--version"], text=True).split()[1]
     assert f"uv=={uv}" in the_tested_set(clone)
@@ -91,11 +96,23 @@ def test_the_playground_retrains_and_a_second_start_needs_no_network(
     assert subprocess.check_output(["git", "status", "--porcelain"], cwd=clone) == b""
 
 
-# The quick tests have already run them on this Python.
-@pytest.mark.parametrize("version", [v for v in ("3.11", "3.13") if not sys.version.startswith(v)])
-def test_the_core_lessons_run_on_the_tested_set(version, installed, run_all):
+def test_the_core_lessons_run_on_the_oldest_python(installed, run_all):
     notebooks = {name: lesson(name, claims=True) for name in CORE}
-    run_all(installed(version) / ".venv/bin/python", notebooks, lambda _: {})
+    run_all(installed("3.12") / ".venv/bin/python", notebooks, lambda _: {})
+
+
+@pytest.mark.parametrize(("version", "earlier"), [("3.14", None), ("3.13", "3.11")])
+def test_with_no_compiler_or_too_old_an_environment_python_3_13_is_used(
+    version, earlier, repository, bare_python, variables, tmp_path
+):
+    subprocess.run(["git", "clone", "-q", repository, tmp_path], check=True)
+    if earlier:
+        subprocess.run([bare_python(earlier), "-m", "venv", tmp_path / ".venv"], check=True)
+    code = "import start; start.install_uv(); start.prepare_environment()"
+    own = variables | on_path(bare_python("3.13")) | {"CC": "false", "CXX": "false"}
+    said = subprocess.check_output([bare_python(version), "-c", code], cwd=tmp_path, env=own)
+    assert (b"C++ compiler" in said) == (version == "3.14")
+    assert in_environment(tmp_path, "import sys; print(sys.version)").startswith("3.13.")
 
 
 def test_what_pip_adds_survives_the_next_start(
