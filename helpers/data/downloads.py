@@ -33,6 +33,7 @@ class Download:
     names: tuple[str, ...]  # saved under the first; any of them counts as present
     loose: tuple[str, ...] = ()  # so does any folder that holds all of these
     mark: bytes = b""  # where those names are common, the first file must also contain this
+    on_hub: bool = False  # Hugging Face's own client fetches it
 
 
 MINILM_FOLDER = "all-MiniLM-L6-v2"
@@ -78,6 +79,7 @@ DOWNLOADS = {
         },
         90,
         (MINILM_FOLDER,),
+        on_hub=True,
     ),
     "glove": Download(
         "https://nlp.stanford.edu/data/glove.6B.zip",
@@ -158,7 +160,10 @@ def fetch(name: str, progress_to: Any = None) -> Path:
             for url, sha256, file in files:
                 if not file.exists():
                     with _checked(file, sha256) as arriving:
-                        _download(url, arriving, progress_to)
+                        if wanted.on_hub:
+                            _from_hub(arriving)
+                        else:
+                            _download(url, arriving, progress_to)
     except Exception as error:  # the hub's network errors share no base class
         source = " and ".join(url for url, _, _ in files)
         raise _failure(f"{path.name} ({wanted.megabytes} MB)", error, source, folder) from None
@@ -185,9 +190,6 @@ def _checked(path: Path, sha256: str) -> Iterator[Path]:
 
 
 def _download(url: str, path: Path, progress_to: Any) -> None:
-    if MINILM in url:
-        _from_hub(path)
-        return
     # The delay keeps the bar hidden unless a download really begins.
     bar = tqdm(desc=path.name, total=1, unit="B", unit_scale=True, file=progress_to, delay=0.2)
     with bar:
@@ -226,4 +228,6 @@ def _cause(error: Exception) -> str:
         return "the folder cannot be written to"
     if (response := getattr(error, "response", None)) is not None:
         return f"the server answered with error {response.status_code}"
-    return "there is no network, or the connection was cut"
+    if isinstance(error, OSError) or type(error).__module__.startswith(("httpx", "urllib3")):
+        return "there is no network, or the connection was cut"
+    return repr(error)

@@ -74,8 +74,9 @@ def _folder(path: Path, encoding: str | None) -> Table:
 
 def _workbook(path: Path, sheet: Choice) -> tuple[Rows, str, list[str]]:
     """The chosen sheet, or the first that could hold a table; its name; and every sheet's name."""
-    if not zipfile.is_zipfile(file := BytesIO(path.read_bytes())):
+    if not zipfile.is_zipfile(path):
         raise ValueError(f"{path.name} is locked by a password or not a workbook. Save it as CSV.")
+    file = BytesIO(path.read_bytes())
     check_size(size=sum(member.file_size for member in zipfile.ZipFile(file).infolist()))
     # Kaggle with its internet off has only openpyxl, which is far slower.
     book = pd.ExcelFile(file, engine="calamine" if find_spec("python_calamine") else "openpyxl")

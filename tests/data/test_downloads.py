@@ -6,6 +6,7 @@ import io
 import os
 import shutil
 import signal
+import socket
 import ssl
 import subprocess
 import sys
@@ -177,6 +178,18 @@ def test_on_kaggle_the_advice_is_to_attach_the_file(server, folder, monkeypatch,
     assert fetch("sentences") == attached
 
 
+def test_an_unforeseen_error_is_not_blamed_on_the_network(server, folder, monkeypatch):
+    monkeypatch.setattr(pooch, "HTTPDownloader", lambda **_: 1 / 0)
+    message = failure(folder)
+    assert "ZeroDivisionError" in message and "no network" not in message
+
+
+def test_minilm_with_no_network(folder):
+    with socket.socket() as closed:  # bound, and not listening
+        closed.bind(("127.0.0.1", 0))
+        assert "no network" in minilm_failure(f"http://127.0.0.1:{closed.getsockname()[1]}", folder)
+
+
 def test_a_full_disk(server, folder, monkeypatch):
     class NearlyFull(io.FileIO):
         def write(self, chunk):
@@ -228,6 +241,7 @@ def test_a_shared_folder_is_filled_even_if_the_teacher_has_a_copy(server, folder
 def minilm_failure(address, folder):
     command = "import sys, helpers.cli; sys.exit(helpers.cli.main(['fetch', 'minilm']))"
     variables = os.environ | {"HF_ENDPOINT": address, "HF_HUB_OFFLINE": "0"}
+    variables["HF_HUB_ETAG_TIMEOUT"] = "30"  # our server answers at once, whatever a mirror needs
     variables["HF_HOME"] = str(folder.parent / "hub cache")
     done = subprocess.run(
         [sys.executable, "-c", command], env=variables, capture_output=True, text=True
@@ -322,9 +336,10 @@ def unread(monkeypatch):
     monkeypatch.setattr(cli, "read_through", lambda name: None)
 
 
-def test_the_command_fetches_glove_only_when_named(server, unread):
+def test_the_command_fetches_glove_only_when_named(server, unread, folder, capsys):
     assert main(["fetch"]) == 0
     assert server.requests == ["/imdb-test", "/sentences", "/movielens", "/banking77", "/minilm"]
+    assert f"minilm: {folder / 'minilm.zip'}" in capsys.readouterr().out
     assert main(["fetch", "glove"]) == 0
     assert server.requests[5:] == ["/glove"]
 
