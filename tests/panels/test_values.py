@@ -17,7 +17,7 @@ from helpers.drawing.curves import curves
 from helpers.drawing.maps import word_map
 from helpers.drawing.markup import Html
 from helpers.drawing.runs import confusion
-from helpers.panels import bags, collisions, lengths
+from helpers.panels import bags, collisions, coverage, lengths
 from helpers.panels.base import Panel
 from helpers.panels.buckets import buckets_panel
 from helpers.panels.code import code_panel
@@ -58,6 +58,13 @@ def test_lost_and_wasted():
     assert lengths.lost_and_wasted(np.array([2, 8]), 4) == pytest.approx((0.4, 0.25))
 
 
+def test_a_small_loss_is_not_rounded_to_none(imdb):
+    by_length, by_size = lengths.lengths_panel(imdb[0]), coverage.coverage_panel(imdb[0])
+    by_length.set(max_length=1200)
+    by_size.set(vocab_size=50_000)
+    assert "loses under 1%" in by_length.picture and "covers over 99%" in by_size.picture
+
+
 def test_no_review_is_shown_as_certain(classifier):
     assert "over 99%" in score_panel(classifier, "worst awful " * 99).picture
     assert re.search(
@@ -82,6 +89,7 @@ def test_the_playground_trains_what_it_shows(imdb, pong):
     assert np.array_equal(playground.classifier.vectors, twin.vectors)
     assert f"{twin.evaluate(imdb[1]):.1%} on validation" in playground.picture
     assert f"{twin.model.count_params():,} parameters" in playground.picture
+    assert "Ids (500,) → Embedding (500, 4) → Average (4,) → Dense (1,)" in playground.picture
     assert "Embedding(300, 4" in code.picture
 
     playground.pin(), playground.pin()

@@ -24,7 +24,7 @@ def test_released_lessons_run_on_todays_helpers(
     releases = {"0.1.0": first_release, "0.2.0": second_release, "0.3.0": third_release}
     for version, release in releases.items():
         paths = sorted(release.glob("notebooks/[0-9]*.ipynb"))
-        assert len(paths) >= 13
+        assert len(paths) == (16 if version == "0.3.0" else 13)
         for path in paths:
             if code(path) not in seen:  # a lesson whose prose alone changed runs once
                 seen.add(code(path))

@@ -5,11 +5,13 @@ import random
 import shutil
 import subprocess
 import sys
+import time
 import unicodedata
 
 import numpy as np
 import pandas as pd
 import pytest
+from tqdm import tqdm
 
 from helpers import load_encoder
 from helpers.data.downloads import MINILM_FOLDER, DataUnavailable, fetch_minilm
@@ -29,18 +31,18 @@ CASES = [
 PUBLISHER = """
 import json, sys, numpy, onnxruntime
 from huggingface_hub import hf_hub_download
-from tokenizers import Tokenizer
+from tokenizers import Tokenizer, Truncation
 source = hf_hub_download("sentence-transformers/all-MiniLM-L6-v2", "tokenizer.json")
 tokenizer = Tokenizer.from_file(source)
-tokenizer.no_padding()
-tokenizer.no_truncation()
+tokenizer.padding = tokenizer.truncation = None
+tokenizer = tokenizer.compile()
 to_split, to_encode = json.load(sys.stdin)
-pieces = [tokenizer.encode(text, add_special_tokens=False).tokens for text in to_split]
-tokenizer.enable_truncation(256)
+split = [tokenizer.encode(text, add_special_tokens=False).ids for text in to_split]
+pieces = [[tokenizer.id_to_token(id_) for id_ in ids] for ids in split]
 model = onnxruntime.InferenceSession(hf_hub_download("Xenova/all-MiniLM-L6-v2", "onnx/model.onnx"))
 vectors = []
 for text in to_encode:
-    ids = numpy.array([tokenizer.encode(text).ids])
+    ids = numpy.array([tokenizer.encode(text, truncation=Truncation(256)).ids])
     inputs = {"input_ids": ids, "attention_mask": ids * 0 + 1, "token_type_ids": ids * 0}
     mean = model.run(None, inputs)[0][0].mean(axis=0)
     vectors.append((mean / numpy.linalg.norm(mean)).tolist())
@@ -65,7 +67,7 @@ def test_the_longest_piece_wins_and_is_never_taken_back():
 def random_texts():
     """Of emoji, and characters that Unicode has left in one category since version 3.2.
 
-    `tokenizers` has Unicode 8's categories, and takes later accents and punctuation for letters.
+    `tokenizers` has older categories for some characters, and takes later accents for letters.
     """
     old = unicodedata.ucd_3_2_0.category
     every = [c for c in map(chr, range(0x30000)) if old(c) == unicodedata.category(c)]
@@ -84,7 +86,7 @@ def random_texts():
 def test_pieces_and_vectors_are_the_publishers(tmp_path, imdb, short_reviews):
     subprocess.run(["uv", "venv", "-q", "-p", sys.executable, tmp_path], check=True)
     python = tmp_path / "bin" / "python"
-    packages = ["onnxruntime", "tokenizers<1", "huggingface-hub"]
+    packages = ["onnxruntime", "tokenizers>=1,<2", "huggingface-hub"]
     subprocess.run(["uv", "pip", "install", "-q", "-p", python, *packages], check=True)
     to_encode = [*CASES, *imdb[1].text[:12], *short_reviews.text[:100]]
     to_split = [*to_encode, *imdb[1].text[12:500], *random_texts()]
@@ -140,3 +142,23 @@ def test_a_cut_file_is_named(name, tmp_path, monkeypatch):
     monkeypatch.setenv("EMBEDDING_LAB_DATA", str(tmp_path))
     with pytest.raises(DataUnavailable, match=f"{name} is damaged"):
         load_encoder.__wrapped__()
+
+
+@pytest.mark.slow
+def test_an_interrupt_drops_the_batches_that_are_waiting(monkeypatch):
+    encoder, started = load_encoder(), []
+
+    def run(pair):
+        started.append(pair)
+        time.sleep(0.05)
+        return np.zeros((len(pair[0]), 384))
+
+    def interrupt(bar, count):
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr(encoder, "_run", run)
+    monkeypatch.setattr(tqdm, "update", interrupt)
+    with pytest.raises(KeyboardInterrupt):
+        encoder.encode(["word " * 250] * 500)
+    encoder._threads.submit(int).result()  # it queues behind any work that was left
+    assert len(started) < 500
