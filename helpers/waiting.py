@@ -3,12 +3,9 @@
 import sys
 from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor, wait
-from typing import Any, TypeVar
+from typing import Any
 
 from tqdm import tqdm
-
-Result = TypeVar("Result")
-Sign = TypeVar("Sign")
 
 
 def progress(items: Iterable[Any] | None = None, **options: Any) -> tqdm:
@@ -18,7 +15,7 @@ def progress(items: Iterable[Any] | None = None, **options: Any) -> tqdm:
     return tqdm(items, delay=1, leave=False, ncols=80, position=0, **where, **options)
 
 
-def meanwhile(
+def meanwhile[Result, Sign](
     work: Callable[[], Result], yielding: Sign, thread: ThreadPoolExecutor | None = None
 ) -> Generator[Sign, None, Result]:
     """Do work that cannot pause on a second thread, and keep yielding until it has a result.

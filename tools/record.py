@@ -12,7 +12,7 @@ from tools.browser import code_of, control, notebook_page, playground_page
 from tools.lessons import NOTEBOOKS
 
 # A control, the keys to press in it, and the seconds to watch after the last of them.
-Move = tuple[str, Sequence[str], float]
+type Move = tuple[str, Sequence[str], float]
 PLAYGROUND: list[Move] = [
     ("Seed", ["Shift"], 1.8),  # open on a result
     *[("Vocabulary size", ["ArrowLeft"] * 4, 1.8)] * 2,

@@ -23,7 +23,7 @@ from helpers.exercises.catalogue import exercises_in, names_in, sources
 from helpers.exercises.verdicts import first_failure
 from helpers.runtime import cpu_share
 
-Row = dict[str, Any]
+type Row = dict[str, Any]
 COLUMNS = ["file", "lesson", "passed", "total", "problem", "points", "out_of"]
 IGNORED = re.compile(rf"\..*|__MACOSX|__pycache__|Thumbs\.db|{EARLIER}|marks(-new)?\.csv")
 LARGEST = 200_000_000  # bytes

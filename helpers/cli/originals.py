@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-Cell = dict[str, Any]  # as in the .ipynb file
-Notebook = dict[str, Any]
+type Cell = dict[str, Any]  # as in the .ipynb file
+type Notebook = dict[str, Any]
 # A copy carries its record in its metadata. Those of release 0.1.0 hold only a version.
 RELEASE_0_1_0 = Path(__file__).with_name("originals_0_1_0.json")
 

@@ -10,7 +10,7 @@ TEXT_NAMES = {"text", "review", "sentence", "message", "comment", "tweet", "body
 LABEL_NAMES = {"label", "class", "category", "sentiment", "target", "rating", "status", "topic"}
 DATE = re.compile(r"\d+[-/.]\d+[-/.]\d+([ T][\d:.]+.{0,12})?")  # perhaps a time, and AM or a zone
 
-Choice = str | int | None  # a name, a position from 0, or None to guess
+type Choice = str | int | None  # a name, a position from 0, or None to guess
 
 
 def choose_columns(cells: pd.DataFrame, text: Choice, label: Choice) -> tuple[str, str]:

@@ -12,7 +12,7 @@ from helpers.data.files import check_size
 
 TOP, SAMPLE = 30, 1000  # the rows that may be the header, and the rows that a guess looks at
 
-Rows = dict[int, list[str]]  # the row's number in the file -> its cells
+type Rows = dict[int, list[str]]  # the row's number in the file -> its cells
 
 
 def header_row(rows: Rows, header: int | None, names: set[str]) -> int:

@@ -7,7 +7,7 @@ from helpers.drawing import palette, svg
 from helpers.drawing.markup import Html
 from helpers.drawing.svg import Points
 
-History = Mapping[str, Points]  # "training" and "validation", as (epochs done, accuracy)
+type History = Mapping[str, Points]  # "training" and "validation": (epochs done, accuracy)
 LINES = {"training": (palette.GREEN, "none"), "validation": (palette.INK, "7 4")}  # colour, dashes
 PINNED = "#999999"
 LEFT, TOP, BOTTOM = 62, 48, 42  # margins, in pixels

@@ -6,7 +6,7 @@ from html import escape
 from helpers.drawing import palette
 from helpers.drawing.markup import Html, image
 
-Points = Sequence[tuple[float, float]]
+type Points = Sequence[tuple[float, float]]
 
 
 def text(x: float, y: float, words: object, anchor: str = "middle", style: str = "") -> str:

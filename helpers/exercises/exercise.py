@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-Case = tuple[Any, ...]  # the arguments of one call
+type Case = tuple[Any, ...]  # the arguments of one call
 WORDS = ["a", "the", "film", "plot", "was", "not", "very", "good", "dull", "café"]
 LARGEST_SIZE = 8
 

@@ -16,7 +16,7 @@ import numpy as np
 
 from helpers.exercises.exercise import Case, Exercise
 
-Function = Callable[..., Any]
+type Function = Callable[..., Any]
 NOTHING = "Your function returned nothing. Does it end with a return?"
 
 

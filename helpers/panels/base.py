@@ -22,7 +22,7 @@ from helpers.panels.still import show_live, show_still
 from helpers.panels.worker import LOCK, Worker
 from helpers.runtime import on_colab
 
-Frames = Generator[Html | Callable[[], Html], None, None]
+type Frames = Generator[Html | Callable[[], Html], None, None]
 REDRAW = 0.5  # seconds between pictures of unfinished work
 LONGEST_TEXT = 5000
 

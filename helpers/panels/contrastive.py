@@ -14,7 +14,7 @@ from helpers.panels.controls import slider, text_box
 from helpers.panels.search import Engine
 from helpers.waiting import meanwhile
 
-Result = tuple[float, Engine, float]  # the accuracy, the engine, and the seconds that they took
+type Result = tuple[float, Engine, float]  # the accuracy, the engine, and the seconds taken
 
 
 def contrastive_panel(

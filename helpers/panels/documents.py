@@ -14,7 +14,7 @@ from helpers.panels.controls import slider, text_box
 from helpers.panels.sources import content_of, made_from
 from helpers.vectors.encoder import Encoder
 
-Splitter = Callable[[str, int], Iterable[str]]  # its passages join up to make the text again
+type Splitter = Callable[[str, int], Iterable[str]]  # its passages join up into the text again
 
 
 class DocumentsPanel(FilePanel):

@@ -9,7 +9,7 @@ from helpers.drawing.markup import Html, join, note, notice, tag, title
 from helpers.panels.base import Panel
 from helpers.panels.controls import text_box
 
-Engine = Callable[[str], pd.DataFrame]  # a query -> its hits' text, label and cosine
+type Engine = Callable[[str], pd.DataFrame]  # a query -> its hits' text, label and cosine
 
 
 def search_panel(

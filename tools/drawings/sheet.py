@@ -18,7 +18,7 @@ SHARPNESS = 2  # image pixels to one screen pixel
 WIDTH = 780
 TOKEN = palette.tint(palette.GREEN, 0.16)
 LAYER = "#EFEFEF"
-Point = tuple[float, float]
+type Point = tuple[float, float]
 
 
 class Sheet:

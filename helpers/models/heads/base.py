@@ -9,7 +9,7 @@ from scipy import sparse
 
 from helpers.text import Sequences
 
-Weights = Sequence[np.ndarray]  # in Keras's order: the table, the head's own, then Dense's two
+type Weights = Sequence[np.ndarray]  # in Keras's order: the table, the head's, Dense's two
 
 
 class Gradients(NamedTuple):
@@ -20,7 +20,7 @@ class Gradients(NamedTuple):
     table_squares: np.ndarray
 
 
-Backward = Callable[[np.ndarray], Gradients]  # takes the gradient of what went forward
+type Backward = Callable[[np.ndarray], Gradients]  # takes the gradient of what went forward
 
 
 @dataclass(frozen=True)

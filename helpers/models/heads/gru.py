@@ -45,7 +45,7 @@ class GRU(Head):
         return memory.T[np.argsort(order)], backward
 
 
-Step = tuple[np.ndarray, np.ndarray, np.ndarray]
+type Step = tuple[np.ndarray, np.ndarray, np.ndarray]
 
 
 def _forwards(matrix: np.ndarray, vectors: list[np.ndarray]) -> tuple[np.ndarray, list[Step]]:
