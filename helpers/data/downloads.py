@@ -200,6 +200,8 @@ def _from_hub(path: Path) -> None:
     """The hub's own client knows of mirrors. Without token=False, Colab asks for its secrets."""
     from huggingface_hub import constants, get_hf_file_metadata, hf_hub_download, hf_hub_url
 
+    # A mirror may ask for an endless wait, but the client overflows past 24 days.
+    constants.HF_HUB_ETAG_TIMEOUT = min(constants.HF_HUB_ETAG_TIMEOUT, 10**6)
     # With no network this fails at once, where a download would retry, noisily, for 20 s.
     address = hf_hub_url(MINILM, path.name, revision=MINILM_REVISION)
     get_hf_file_metadata(address, token=False, timeout=constants.HF_HUB_ETAG_TIMEOUT)

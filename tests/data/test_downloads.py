@@ -241,7 +241,7 @@ def test_a_shared_folder_is_filled_even_if_the_teacher_has_a_copy(server, folder
 def minilm_failure(address, folder):
     command = "import sys, helpers.cli; sys.exit(helpers.cli.main(['fetch', 'minilm']))"
     variables = os.environ | {"HF_ENDPOINT": address, "HF_HUB_OFFLINE": "0"}
-    variables["HF_HUB_ETAG_TIMEOUT"] = "30"  # our server answers at once, whatever a mirror needs
+    variables["HF_HUB_ETAG_TIMEOUT"] = "1500000000"  # as some mirrors ask
     variables["HF_HOME"] = str(folder.parent / "hub cache")
     done = subprocess.run(
         [sys.executable, "-c", command], env=variables, capture_output=True, text=True
