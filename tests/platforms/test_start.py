@@ -108,9 +108,11 @@ def test_with_no_compiler_or_too_old_an_environment_python_3_13_is_used(
     subprocess.run(["git", "clone", "-q", repository, tmp_path], check=True)
     if earlier:
         subprocess.run([bare_python(earlier), "-m", "venv", tmp_path / ".venv"], check=True)
-    code = "import start; start.install_uv(); start.prepare_environment()"
     own = variables | on_path(bare_python("3.13")) | {"CC": "false", "CXX": "false"}
-    said = subprocess.check_output([bare_python(version), "-c", code], cwd=tmp_path, env=own)
+    said = subprocess.check_output(
+        [bare_python(version), "start.py", "check"], cwd=tmp_path, env=own
+    )
+    assert b"Ready for class" in said and versions(tmp_path) <= the_tested_set(tmp_path)
     assert (b"C++ compiler" in said) == (version == "3.14")
     assert in_environment(tmp_path, "import sys; print(sys.version)").startswith("3.13.")
 
