@@ -2,6 +2,7 @@
 
 import gzip
 import os
+import traceback
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -41,8 +42,9 @@ def existing(name: str | Path) -> Iterator[Path]:
     except FileNotFoundError:
         raise FileNotFoundError(f"There is no file or folder at {path.absolute()}.") from None
     except Exception as error:
-        if type(error) is ValueError:  # one of our own messages
-            raise
+        *_, (frame, _) = traceback.walk_tb(error.__traceback__)
+        if type(error) is ValueError and frame.f_globals["__name__"].startswith("helpers."):
+            raise  # one of our own messages
         raise ValueError(f"{path.name} cannot be read: {error}") from error
 
 

@@ -326,6 +326,12 @@ def test_fuzz_raises_only_our_own_value_errors(save, name):
             assert "helpers" in str(pytest.ExceptionInfo.from_exception(error).traceback[-1].path)
 
 
+def test_a_librarys_own_value_error_names_the_file(save):
+    named = pytest.raises(ValueError, match="a.csv cannot be read: negative seek")
+    with named, files.existing(save(CLEAN, "a.csv")):
+        io.BytesIO().seek(-1)
+
+
 @pytest.mark.parametrize("form", ["{text},{label}\n", "{label},{text}\n"])
 def test_two_stray_quotes_do_not_swallow_rows(tmp_path, form):
     texts = [f"note number {n}" for n in range(12)]
