@@ -44,6 +44,7 @@ def runtime(wheels, data, tmp_path):
     return variables
 
 
+@pytest.mark.course
 def test_every_lesson_runs_and_installs_only_what_it_lacks(python, runtime, run_all, tmp_path):
     notebooks = {name: standalone(name, claims=True) for name in NAMES}
     notebooks |= {name: standalone(name) for name in [*ASSIGNMENTS, "lecture"]}

@@ -22,6 +22,7 @@ def environment(workspace, repository):
     return folder
 
 
+@pytest.mark.course
 def test_every_lesson_runs_in_the_conda_environment(environment, data, run_all, tmp_path):
     command, folder = environment / "bin" / "embedding-lab", tmp_path / "lessons"
     variables = {"EMBEDDING_LAB_DATA": str(data)}

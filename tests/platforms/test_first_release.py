@@ -17,6 +17,7 @@ def code(notebook_path):
     return tuple(c.source for c in nbformat.read(notebook_path, 4).cells if c.cell_type == "code")
 
 
+@pytest.mark.course
 def test_released_lessons_run_on_todays_helpers(
     first_release, second_release, third_release, data, run_all
 ):

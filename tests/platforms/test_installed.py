@@ -34,6 +34,7 @@ def programs(workspace, wheel, bare_python):
     return folder / "bin"
 
 
+@pytest.mark.course
 def test_the_core_lessons_run_on_the_newest_versions(programs, run_all):
     notebooks = {name: lesson(name, claims=True) for name in CORE}
     run_all(programs / "python", notebooks, lambda _: NOT_UTF_8)

@@ -61,6 +61,7 @@ def needs_reviews(name):
     return "movie_reviews" in needs(code[1:])
 
 
+@pytest.mark.course
 def test_every_lesson_runs_and_its_prose_holds(python, attached, run_all, tmp_path):
     def variables(name):
         needs_nothing = name < "08" and not needs_reviews(name)

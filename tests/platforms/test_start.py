@@ -96,6 +96,7 @@ def test_the_playground_retrains_and_a_second_start_needs_no_network(
     assert subprocess.check_output(["git", "status", "--porcelain"], cwd=clone) == b""
 
 
+@pytest.mark.course
 def test_the_core_lessons_run_on_the_oldest_python(installed, run_all):
     notebooks = {name: lesson(name, claims=True) for name in CORE}
     run_all(installed("3.12") / ".venv/bin/python", notebooks, lambda _: {})
